@@ -1,0 +1,1 @@
+"""The unipoly-store command. All printing happens here."""

@@ -1,0 +1,1 @@
+"""One module for each command. Each defines a Click command under its own name."""

@@ -1,0 +1,1 @@
+"""An embedding database and feature store for polymers."""

@@ -1,0 +1,1 @@
+"""Captions: written offline from facts or by a language model, and always free of measured values."""

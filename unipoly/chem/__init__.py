@@ -1,0 +1,1 @@
+"""Repeat units as molecules: identity, graphs, conformers, fingerprints and descriptors."""

@@ -1,0 +1,1 @@
+"""Property models on stored features, with cross-validation and prediction intervals."""

@@ -1,0 +1,1 @@
+"""The five encoders and their fusion. They run from plain arrays."""

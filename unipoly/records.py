@@ -1,0 +1,67 @@
+"""The plain arrays that pass from RDKit workers to the model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+MODALITIES = ("smiles", "graph", "geometry", "fingerprint", "text")
+
+
+@dataclass(frozen=True)
+class Conformer:
+    """A relaxed geometry, hydrogens included."""
+
+    numbers: np.ndarray  # uint8 [atoms]: atomic numbers
+    positions: np.ndarray  # float32 [atoms, 3]: in Å
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Unfolded Morgan environments of the infinite chain."""
+
+    keys: np.ndarray  # uint32 [environments], sorted
+    values: np.ndarray  # float32 [environments]: occurrences per heavy atom
+
+
+@dataclass(frozen=True)
+class Graph:
+    """The periodic graph of a repeat unit. Each bond is listed in both directions."""
+
+    atoms: np.ndarray  # int [atoms, atom features]
+    edges: np.ndarray  # int [2, edges]
+    bonds: np.ndarray  # int [edges, bond features]
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What a file says about a polymer, for its caption. Never a measured value."""
+
+    names: tuple[str, ...] = ()
+    polymer_class: str | None = None
+    synthesis: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Job:
+    """A canonical repeat unit to featurise. A caption or conformer given here is reused."""
+
+    smiles: str
+    facts: Facts = Facts()
+    caption: str | None = None
+    conformer: Conformer | None = None
+    make_conformer: bool = True
+
+
+@dataclass(frozen=True)
+class Record:
+    """Everything that the model and the heads read about one polymer."""
+
+    smiles: str
+    formula: str
+    caption: str
+    text: str  # The caption less any property figures: what the text encoder reads.
+    graph: Graph
+    conformer: Conformer | None
+    counts: Counts
+    bits: np.ndarray  # uint8 [128]: 1,024 packed Morgan bits of radius 2
+    descriptors: np.ndarray  # float32 [descriptors]

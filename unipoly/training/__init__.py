@@ -1,0 +1,1 @@
+"""Pretraining, finetuning and the paper's evaluation."""
