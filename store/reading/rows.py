@@ -1,0 +1,64 @@
+"""What reading a file yields."""
+
+from dataclasses import dataclass, field
+
+BOUNDS = frozenset({"<", ">", "<=", ">="})
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One reported value, in its property's stored unit.
+
+    ``qualifier`` is one of ``BOUNDS``, "~" for an approximate value or "range" for a midpoint. ``raw`` and ``raw_unit``
+    are as typed. ``error`` is the ± figure in the stored unit. Readings may share one ``conditions``: do not modify it.
+    """
+
+    property: str
+    value: float
+    qualifier: str | None
+    raw: str
+    raw_unit: str | None
+    error: float | None
+    conditions: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class BadCell:
+    """A cell that gave no value. ``cause`` is the short class under which summaries count it."""
+
+    column: str
+    property: str | None
+    raw: str
+    cause: str
+    reason: str
+
+
+@dataclass(slots=True)
+class Row:
+    """One row of a file. ``number`` is what the user's editor shows, and ``structure`` is as typed, unparsed.
+
+    ``set_aside`` gives the reason why the row must not be stored. ``sheet`` is set in a workbook with several tables.
+    """
+
+    number: int
+    structure: str
+    names: tuple[str, ...] = ()
+    polymer_class: str | None = None
+    synthesis: dict[str, str] = field(default_factory=dict)
+    caption: str | None = None
+    metadata: dict[str, str] = field(default_factory=dict)
+    readings: list[Reading] = field(default_factory=list)
+    bad_cells: list[BadCell] = field(default_factory=list)
+    set_aside: str | None = None
+    sheet: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ColumnPlan:
+    """How one column will be read, as a dry run shows it."""
+
+    header: str
+    role: str
+    name: str | None = None
+    unit: str | None = None
+    note: str | None = None
