@@ -1,0 +1,114 @@
+"""From a user's text to an RDKit molecule that is known to be a repeat unit."""
+
+import itertools
+import re
+
+from rdkit import Chem, rdBase
+
+from unipoly.errors import StructureError
+
+MAX_HEAVY_ATOMS = 1000
+MAX_CHARACTERS = 20_000
+
+_END = re.compile(r"\[\d*\*(?::\d+)?\]|\*")
+_ATOM_MAP = re.compile(r":\d+\]")
+_HEAVY_ATOM = re.compile(r"\[(?!\d*(?:\*|H[\]+:-]))[^\]]*\]|Cl|Br|[BCNOPSFIbcnops]")
+_STRAY = re.compile(r"[^!-~]")  # RDKit stops reading at a space or a non-ASCII sign, and keeps what it has.
+_DUMMY = Chem.MolFromSmarts("[#0]")
+_VINYL = Chem.MolFromSmarts("[$([CX3H2]),$([CX3](F)F)]=[CX3]")
+
+
+def parse_unit(text: str, label_ends: bool = True) -> tuple[Chem.Mol, tuple[int, ...]]:
+    """Parse a repeat unit, and return it with the indices of its ``*`` atoms.
+
+    With ``label_ends``, the two ends of a linear unit become isotopes 1 and 2. RDKit would otherwise take them for
+    the same substituent, and drop stereocentres that are real in the chain, as in ``*C[C@H](C)C*``.
+    """
+    text = text.strip()
+    _check_text(text)
+    plain, count = _END.subn("*", _ATOM_MAP.sub("]", text))
+    if label_ends and count == 2:
+        labels = itertools.count(1)
+        plain = _END.sub(lambda _: f"[{next(labels)}*]", plain)
+    with rdBase.BlockLogs():
+        mol = Chem.MolFromSmiles(plain)
+        if mol is None:
+            raise StructureError(f"{_shorten(text)} is not valid SMILES: {_diagnose(plain)}. Correct the structure.")
+    ends = find_ends(mol)
+    _check_ends(mol, ends, text)
+    return mol, ends
+
+
+def find_ends(mol: Chem.Mol) -> tuple[int, ...]:
+    """The indices of the ``*`` atoms, in ascending order."""
+    return tuple(sorted(index for (index,) in mol.GetSubstructMatches(_DUMMY, maxMatches=MAX_CHARACTERS)))
+
+
+def strip_labels(smiles: str) -> str:
+    """Write every end as a plain ``*``."""
+    return _END.sub("*", smiles)
+
+
+def _check_text(text: str) -> None:
+    if not text:
+        raise StructureError("The structure is empty. Give a repeat unit such as *CC(*)C.", "no structure")
+    too_long = len(text) > MAX_CHARACTERS
+    if too_long or (len(text) > MAX_HEAVY_ATOMS and len(_HEAVY_ATOM.findall(text)) > MAX_HEAVY_ATOMS):
+        limit = f"{MAX_CHARACTERS:,} characters" if too_long else f"{MAX_HEAVY_ATOMS:,} heavy atoms"
+        raise StructureError(f"{_shorten(text)} has over {limit}. Give a single repeat unit.", "too large")
+    if text.count("*") >= 4 and sum(part.count("*") >= 2 for part in re.split(r"[\s,;|]+", text)) > 1:
+        raise _several_units(text)
+    if stray := _STRAY.search(text):
+        raise StructureError(
+            f"{_shorten(text)} is not valid SMILES: it has {stray.group()!r} at position {stray.end()}. Remove it."
+        )
+
+
+def _check_ends(mol: Chem.Mol, ends: tuple[int, ...], text: str) -> None:
+    if len(ends) < 2:
+        found = "only one end" if ends else "no ends"
+        unit = None if ends else _vinyl_repeat_unit(mol)
+        fix = f"If this is the monomer, its repeat unit is {unit}" if unit else "Mark where the chain continues"
+        raise StructureError(f"{_shorten(text)} has {found}: a repeat unit needs two *. {fix}", "not a repeat unit")
+    if "." in text and sum(not set(part).isdisjoint(ends) for part in Chem.GetMolFrags(mol)) > 1:
+        raise _several_units(text)
+    bonds = [mol.GetAtomWithIdx(end).GetBonds() for end in ends]
+    if any(len(own) != 1 for own in bonds) or mol.GetNumHeavyAtoms() == 0:
+        raise StructureError(f"In {_shorten(text)}, each * must be bonded to exactly one atom.", "not a repeat unit")
+    if len(ends) == 2 and bonds[0][0].GetBondType() != bonds[1][0].GetBondType():
+        raise StructureError(
+            f"The two ends of {_shorten(text)} differ in bond order, so they cannot join. Use the same bond for both.",
+            "not a repeat unit",
+        )
+
+
+def _several_units(text: str) -> StructureError:
+    return StructureError(
+        f"{_shorten(text)} holds more than one starred unit. Copolymers and blends are not modelled yet.",
+        "copolymer or blend",
+    )
+
+
+def _vinyl_repeat_unit(monomer: Chem.Mol) -> str | None:
+    """The unit made by opening the monomer's C=C bond, if it has exactly one that could polymerise."""
+    matches = monomer.GetSubstructMatches(_VINYL)
+    if len(matches) != 1:
+        return None
+    unit = Chem.RWMol(monomer)
+    unit.GetBondBetweenAtoms(*matches[0]).SetBondType(Chem.BondType.SINGLE)
+    for carbon in matches[0]:
+        unit.AddBond(carbon, unit.AddAtom(Chem.Atom(0)), Chem.BondType.SINGLE)
+    return Chem.MolToSmiles(unit)
+
+
+def _diagnose(smiles: str) -> str:
+    raw = Chem.MolFromSmiles(smiles, sanitize=False)
+    if raw is None:
+        return "a ring or bracket is left open, or a symbol is unknown"
+    problems = Chem.DetectChemistryProblems(raw)
+    return " ".join(problems[0].Message().split()).rstrip(".") if problems else "RDKit cannot read it"
+
+
+def _shorten(text: str) -> str:
+    text = " ".join(text.split())
+    return f"'{text}'" if len(text) <= 80 else f"'{text[:60]}…'"
