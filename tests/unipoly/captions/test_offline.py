@@ -1,0 +1,61 @@
+import pytest
+
+from unipoly.captions.offline import offline_caption
+from unipoly.captions.scrub import embeddable_text
+from unipoly.chem.chain import Chain
+from unipoly.chem.identity import canonical_smiles
+from unipoly.records import Facts
+
+FLUORINATED_POLYIMIDE = "*c1ccc(Oc2ccc(N3C(=O)c4ccc(C(c5ccc6c(c5)C(=O)N(*)C6=O)(C(F)(F)F)C(F)(F)F)cc4C3=O)cc2)cc1"
+STRUCTURES = [
+    "*CC*",
+    "*=CC=*",
+    "*S*",
+    "*[Ge](*)(C)C",
+    "*CC(*)C*",
+    "*C([2H])([2H])[13CH2]*",
+    "*CC(*)C(=O)[O-].[Na+]",
+    "*OC(=O)c1ccc(cc1Br)C(=O)Nc1cc(S(=O)(=O)O)c(cc1C#N)Oc1sc(*)c(c1Cl)CCCCCCn1c2ccccc2c2ccccc12",
+    FLUORINATED_POLYIMIDE,
+]
+WORDY = Facts(
+    names=tuple(f"a rather long trade name, grade {letter}" for letter in "ABCDEF"),
+    polymer_class="Polyvinyls, Other polymers, Still other polymers, And more",
+    synthesis=(("method", "stirred and then " * 40),),
+)
+
+
+def caption_of(smiles, facts=None):
+    return offline_caption(Chain(canonical_smiles(smiles)), facts or Facts())
+
+
+@pytest.mark.parametrize("facts", [Facts(), WORDY])
+@pytest.mark.parametrize("smiles", STRUCTURES)
+def test_every_caption_has_90_to_135_words_and_is_embedded_whole(smiles, facts):
+    caption = caption_of(smiles, facts)
+    assert 90 <= len(caption.split()) <= 135
+    assert embeddable_text(caption) == caption
+
+
+def test_facts_are_repeated():
+    facts = Facts(("polystyrene", "PS"), "Polystyrenes, Polyvinyls", (("polymerization_method", "anionic"),))
+    caption = caption_of("*CC(*)c1ccccc1", facts)
+    for part in ("polystyrene and PS", "polyvinyls", "C8H8, 104 g/mol", "polymerization method anionic"):
+        assert part in caption
+
+
+def test_traits_follow_the_chemistry():
+    assert "fluorinated aromatic polyimide" in caption_of(FLUORINATED_POLYIMIDE)
+    assert "transparent" in caption_of(FLUORINATED_POLYIMIDE)
+    assert "biodegradable" in caption_of("*OC(C)C(*)=O")
+    assert "biodegradable" not in caption_of("*OCCOC(=O)c1ccc(C(*)=O)cc1")
+    assert "water-soluble" in caption_of("*CCO*")
+    assert "water-soluble" not in caption_of("*CO*")
+
+
+def test_a_value_smuggled_into_a_fact_is_left_out():
+    facts = Facts(("PS (Tg 377 K)", "1.053"), "glassy below 377.15 K", (("note", "annealed, density 1.053"),))
+    caption = caption_of("*CC(*)c1ccccc1", facts)
+    assert "known as PS." in caption
+    assert "377" not in caption
+    assert "053" not in caption
