@@ -171,6 +171,11 @@ FAMILIES = {
         "tough, abrasion-resistant and often elastic",
         "foams, elastomers, coatings and adhesives",
     ),
+    "polyoxazolidinone": Family(
+        f"{_DIISOCYANATE} diepoxide",
+        "amorphous, rigid and more heat-resistant than polyurethanes",
+        "electrical insulation, rigid foams and adhesives",
+    ),
     "polyurea": Family(
         f"{_DIISOCYANATE} diamine",
         "tough, high-melting and poorly soluble",

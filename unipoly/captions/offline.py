@@ -40,7 +40,7 @@ def _within(items: Sequence[str], words: int) -> list[str]:
 
 
 def _aromaticity(anatomy: Anatomy) -> str:
-    if anatomy.aromatic_share >= 0.55:
+    if anatomy.aromatic_share >= (0.75 if anatomy.has_methylene_spacer else 0.55):
         return "aromatic"
     return "semi-aromatic" if anatomy.aromatic_share else "aliphatic"
 

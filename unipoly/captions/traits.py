@@ -106,7 +106,7 @@ def _cohesion(anatomy: Anatomy) -> str:
         return "Hydrogen bonds between chains raise cohesion and moisture uptake."
     if anatomy.share("C") == 1:
         return "As a non-polar hydrocarbon, it is held together by dispersion forces."
-    if anatomy.polymer_class == "polysiloxane" or anatomy.share("F") >= 0.6:
+    if anatomy.main_chain_elements == {"Si", "O"} or anatomy.share("F") >= 0.6:
         return "Attraction between the chains is weak."
     if anatomy.share("N", "O") >= 0.2:
         return "Frequent heteroatoms give dipolar attraction between the chains."

@@ -21,13 +21,15 @@ _LINKAGES = _compile(
         "phosphazene": "[P:1]=[N:1]",
         "imide": "[#7X3;R:1]([#6X3;!$([#6](~[#7])~[#7])]=O)[#6X3;!$([#6](~[#7])~[#7])]=O",
         "urethane": "[CX3:1](=O)(!@[NX3:1])[OX2:1]",
+        "thiourethane": "[CX3;$(C(=S)O),$(C(=[O,S])[SX2]):1]!@[NX3:1]",
+        "oxazolidinone": "[NX3:1]1C(=[O,S])O[CX4][CX4:1]1",
         "urea": "[CX3:1](=O)(!@[NX3:1])[NX3:1]",
         "thiourea": "[CX3:1](=S)(!@[NX3:1])[NX3:1]",
         "amide": "[CX3:1](=O)(!@[NX3:1])[#6:1]",
         "carbonate": "[CX3:1](=O)(!@[OX2:1])[OX2:1]",
         "anhydride": "[OX2:1](!@[CX3:1]=O)[CX3:1]=O",
         "ester": "[CX3:1](=O)(!@[OX2:1][#6;!$(C=O)])[#6:1]",
-        "thioester": "[CX3:1](=O)!@[SX2:1]",
+        "thioester": "[CX3;!$(CN):1](=O)!@[SX2:1]",
         "thiocarbonyl": "[CX3;!$(C(N)N):1]=[SX1]",
         "sulfone": "[SX4:1](=O)(=O)([#6:1])[#6:1]",
         "ketone": "[CX3;!R:1](=O)([#6:1])[#6:1]",
@@ -68,9 +70,9 @@ _RINGS = _compile(
         "pyridine": "n1ccccc1",
         "naphthalene": "c12ccccc1cccc2",
         "benzene": "c1ccccc1",
-        "lactam": "[NX3;!$(N(C=O)C=O)]@C=O",
+        "lactam": "[NX3;!$(N(C=O)C=O)]@C(=O)[#6]",
         "cyclic anhydride": "O(@C=O)@C=O",
-        "cyclic ether": "[OX2;R;!r3;!$(OC=O)]",
+        "cyclic ether": "[OX2;R;!r3;!$(OC=[O,S])]",
         "alicyclic": "[CX4;R;$(C1CC1),$(C1CC~C1),$(C1C~C~C~C1),$(C1C~C~C~C~C1),$(C1C~C~C~C~C~C1),$(C1C~C~C~C~C~C~C1)]",
     }
 )
@@ -128,6 +130,8 @@ _CLASS_OF_LINKAGE = {
     "phosphazene": "polyphosphazene",
     "imide": "polyimide",
     "urethane": "polyurethane",
+    "thiourethane": "polyurethane",
+    "oxazolidinone": "polyoxazolidinone",
     "urea": "polyurea",
     "thiourea": "polythiourea",
     "amide": "polyamide",
@@ -150,6 +154,7 @@ _CLASS_OF_LINKAGE = {
 _WEAK_CLASSES = {None, "polyether", "polyacetal", "polyamine", "polyimine", "polysulfide"}
 _BENZAZOLES = {"benzimidazole", "benzoxazole", "benzothiazole"}
 _CONJUGATING = Chem.MolFromSmarts("[a,$([#6,#7]=,#[#6,#7,#0]),$([NX3]([a,#0])[a,#0])]")
+_METHYLENE = Chem.MolFromSmarts("[CX4H2;!R]")
 _DONOR = Chem.MolFromSmarts("[#7,#8;!H0]")
 _ON_CHAIN = {
     name: [atom.GetIdx() for atom in pattern.GetAtoms() if atom.GetAtomMapNum()] for name, pattern in _LINKAGES.items()
@@ -255,6 +260,11 @@ class Anatomy:
     def main_chain_elements(self) -> set[str]:
         """The elements that the main chain is made of."""
         return {self.elements[index] for index in self.main_chain}
+
+    @cached_property
+    def has_methylene_spacer(self) -> bool:
+        """Whether the main chain has a CH2 outside its rings."""
+        return any(match[0] in self.main_chain for match in self.chain.mol.GetSubstructMatches(_METHYLENE))
 
     def share(self, *symbols: str) -> float:
         """The share of the unit's heavy atoms that are of the given elements."""
