@@ -1,0 +1,1 @@
+"""The parts of conformer generation: fragments, their assembly, relaxation and checks."""
