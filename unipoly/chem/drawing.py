@@ -1,0 +1,136 @@
+"""Draw repeat units as chemists do: in brackets, with the chain running from left to right."""
+
+import itertools
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from html import escape
+from xml.etree import ElementTree
+
+import numpy as np
+from rdkit import Chem
+from rdkit.Chem import rdDepictor
+from rdkit.Chem.Draw import rdMolDraw2D
+from rdkit.Geometry import Point2D, Point3D
+
+from unipoly.chem.chain import Chain
+
+CELL = (300, 190)  # Width and height of one structure, in pixels.
+_LINE = 1.2
+_END_BOND = 2.0  # In RDKit's drawing units, where a bond is 1.5: room for a bracket beside an atom's label.
+_BRACKET = 0.75  # Half a bracket's height.
+_SVG = "{http://www.w3.org/2000/svg}"
+
+
+def _zigzag(mol: Chem.Mol, ends: Sequence[int]) -> dict[int, Point2D]:
+    """Level zigzag positions for a main chain of single bonds and no rings. Other chains are left to RDKit."""
+    path = Chem.GetShortestPath(mol, ends[0], ends[-1])
+    bonds = [mol.GetBondBetweenAtoms(*pair) for pair in itertools.pairwise(path)]
+    if len(ends) > 2 or any(bond.IsInRing() or bond.GetBondType() != Chem.BondType.SINGLE for bond in bonds):
+        return {}
+    return {index: Point2D(1.3 * step, 0.75 * (step % 2)) for step, index in enumerate(path)}
+
+
+def _point_outwards(mol: Chem.Mol, end: int, points: np.ndarray, away_from: complex) -> complex:
+    """Where an end should lie: further from its atom, and on the side that leads away from the unit if it is free."""
+    atom = mol.GetAtomWithIdx(end).GetNeighbors()[0]
+    inner = points[atom.GetIdx()]
+    choices = [(points[end] - inner) / abs(points[end] - inner)]
+    if atom.GetDegree() == 2 and all(bond.GetBondType() == Chem.BondType.SINGLE for bond in atom.GetBonds()):
+        axis = next(inner - points[other.GetIdx()] for other in atom.GetNeighbors() if other.GetIdx() != end)
+        choices.append((choices[0] / axis).conjugate() * axis)
+    return inner + _END_BOND * max(choices, key=lambda choice: abs(inner + choice - away_from))
+
+
+def _lay_out(mol: Chem.Mol, ends: Sequence[int]) -> np.ndarray:
+    """Give the molecule coordinates, turned so that its ends lie level, and return them as [atoms, 3]."""
+    zigzag = _zigzag(mol, ends)
+    rdDepictor.Compute2DCoords(mol, canonOrient=False, coordMap=zigzag, useRingTemplates=True)
+    positions = mol.GetConformer().GetPositions()
+    points = positions[:, 0] + 1j * positions[:, 1]
+    points[list(ends)] = [_point_outwards(mol, end, points, points[ends[i - 1]]) for i, end in enumerate(ends)]
+    if not zigzag:
+        points *= np.exp(-1j * np.angle(points[ends[-1]] - points[ends[0]]))
+    chain, *ions = (list(part) for part in sorted(Chem.GetMolFrags(mol), key=lambda part: ends[0] not in part))
+    if points[chain].imag.mean() > points[list(ends)].imag.mean():
+        points = points.conj()  # Side groups hang below the chain.
+    corner = complex(points[chain].real.max(), points[chain].imag.min())
+    for ion in ions:
+        points[ion] += corner + _END_BOND - complex(points[ion].real.min(), points[ion].imag.min())
+        corner = complex(points[ion].real.max(), corner.imag)
+    positions[:, 0], positions[:, 1] = points.real, points.imag
+    mol.GetConformer().SetPositions(positions)
+    return positions
+
+
+def _add_brackets(mol: Chem.Mol, ends: Sequence[int], positions: np.ndarray) -> None:
+    """Mark the unit as a structural repeating unit, with a bracket across each end bond."""
+    unit = Chem.CreateMolSubstanceGroup(mol, "SRU")
+    unit.SetProp("LABEL", "n")
+    unit.SetAtoms([index for index in range(mol.GetNumAtoms()) if index not in ends])
+    for end in ends:
+        bond = mol.GetAtomWithIdx(end).GetBonds()[0]
+        along = (positions[end] - positions[bond.GetOtherAtomIdx(end)]) / _END_BOND
+        upright = abs(along[0]) > 0.45
+        half = _BRACKET * np.array([0.0, 1.0, 0.0] if upright else [-along[1], along[0], 0.0])
+        centre = positions[end] - 0.4 * _END_BOND * along
+        unit.AddBondWithIdx(bond.GetIdx())
+        unit.AddBracket([Point3D(*(centre - half)), Point3D(*(centre + half)), Point3D(0, 0, 0)])
+
+
+def bracketed(smiles: str) -> Chem.Mol:
+    """A canonical repeat unit, ready to draw. A one-carbon unit is doubled, so that PTFE looks like PTFE."""
+    chain = Chain(smiles)
+    one_carbon = len(chain.path) == 1 and chain.mol.GetAtomWithIdx(chain.path[0]).GetSymbol() == "C"
+    mol = Chem.Mol(chain.oligomer(2 if one_carbon else 1))
+    ends = range(mol.GetNumAtoms() - len(chain.ends), mol.GetNumAtoms())
+    positions = _lay_out(mol, ends)
+    mol = rdMolDraw2D.PrepareMolForDrawing(mol, addChiralHs=False)
+    for end in ends:
+        mol.GetAtomWithIdx(end).SetIsotope(0)
+        mol.GetAtomWithIdx(end).SetProp("atomLabel", "")
+    _add_brackets(mol, ends, positions)
+    return mol
+
+
+def _draw(drawer: rdMolDraw2D.MolDraw2D, smiles: str, scale: int = 1) -> rdMolDraw2D.MolDraw2D:
+    options = drawer.drawOptions()
+    options.prepareMolsBeforeDrawing = False
+    options.fixedBondLength = 20 * scale
+    options.bondLineWidth = _LINE * scale
+    options.minFontSize = 7 * scale
+    options.annotationFontScale = 0.9
+    options.singleColourBonds = True
+    options.updateAtomPalette({9: (0, 0.5, 0.5), 16: (0.65, 0.5, 0), 17: (0, 0.55, 0)})
+    drawer.DrawMolecule(bracketed(smiles))
+    drawer.FinishDrawing()
+    return drawer
+
+
+def structure_png(smiles: str, scale: int = 1) -> bytes:
+    """One repeat unit as a PNG of ``scale`` times ``CELL``."""
+    return _draw(rdMolDraw2D.MolDraw2DCairo(CELL[0] * scale, CELL[1] * scale), smiles, scale).GetDrawingText()
+
+
+def structure_svg(smiles: str) -> str:
+    """One repeat unit as an ``<svg>`` element of size ``CELL``.
+
+    RDKit styles each stroke on its own. Merging them makes the element a tenth the size, so a page can hold thousands.
+    """
+    drawing = _draw(rdMolDraw2D.MolDraw2DSVG(*CELL, noFreetype=True), smiles).GetDrawingText()
+    lines, wedges, labels = [], [], defaultdict(list)
+    for element in ElementTree.fromstring(drawing):
+        style = dict(rule.split(":") for rule in element.get("style", "").split(";") if rule)
+        if element.tag == f"{_SVG}path":
+            outline = re.sub(r" ?([MLZ]) ?", r"\1", element.attrib["d"])
+            (lines if style["fill"] == "none" else wedges).append(outline)
+        elif element.tag == f"{_SVG}text":
+            text = escape(element.text or "").replace("-", "−")
+            label = f'<text x="{element.get("x")}" y="{element.get("y")}">{text}</text>'
+            labels[style["font-size"], style["fill"]].append(label)
+    groups = (f'<g font-size="{size}" fill="{fill}">{"".join(texts)}</g>' for (size, fill), texts in labels.items())
+    return (
+        f'<svg xmlns="{_SVG[1:-1]}" width="{CELL[0]}" height="{CELL[1]}" viewBox="0 0 {CELL[0]} {CELL[1]}" '
+        f'font-family="Arial,Helvetica,sans-serif"><path d="{"".join(wedges)}" fill="#000"/><path d="{"".join(lines)}" '
+        f'fill="none" stroke="#000" stroke-width="{_LINE}" stroke-linecap="round"/>{"".join(groups)}</svg>'
+    )
