@@ -43,15 +43,17 @@ def squared_distances(these: np.ndarray, those: np.ndarray) -> np.ndarray:
 
 def keeps_stereo(mol: Chem.Mol, positions: np.ndarray) -> bool:
     """Say whether the positions have every configuration that the molecule states."""
+    double_bonds = (bond for bond in mol.GetBonds() if bond.GetStereo() in _CIS)
+    if any(_is_cis(bond, positions) != _CIS[bond.GetStereo()] for bond in double_bonds):
+        return False
     seen = Chem.Mol(mol)
     place(seen, positions)
     Chem.AssignAtomChiralTagsFromStructure(seen)
     for stated, found in zip(mol.GetAtoms(), seen.GetAtoms(), strict=True):
-        if stated.GetChiralTag() in _TETRAHEDRAL and stated.GetChiralTag() != found.GetChiralTag():
-            return False
-    return all(
-        _is_cis(bond, positions) == _CIS[bond.GetStereo()] for bond in mol.GetBonds() if bond.GetStereo() in _CIS
-    )
+        if stated.GetChiralTag() not in _TETRAHEDRAL:
+            found.SetChiralTag(stated.GetChiralTag())
+    # Whole molecules are compared, since inverting both centres of a symmetric ring changes nothing.
+    return Chem.MolToSmiles(seen) == Chem.MolToSmiles(mol)
 
 
 def _is_cis(bond: Chem.Bond, positions: np.ndarray) -> bool:
