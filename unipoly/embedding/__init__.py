@@ -1,0 +1,1 @@
+"""Turning featurised polymers into vectors with a saved model."""

@@ -1,0 +1,146 @@
+"""Vectors from a saved model."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from unipoly.embedding.batches import run_batched
+from unipoly.embedding.onnx_runner import OnnxRunner, cache_folder
+from unipoly.embedding.placement import Placement, Runner, batch_budget
+from unipoly.errors import UnipolyError
+from unipoly.models.config import ModelConfig
+from unipoly.models.folder import model_id, read_card, read_config
+from unipoly.models.inputs import Arrays, stack
+from unipoly.models.reader import Reader
+from unipoly.models.registry import KINDS, PRESETS
+from unipoly.records import Record
+
+if TYPE_CHECKING:
+    from torch import nn
+
+    from unipoly.models.model import UniPoly
+
+SHIPPED = Path(__file__).parent.parent / "weights"
+_FUSION = "fusion"
+
+
+def resolve_model(name_or_dir: str | Path) -> Path:
+    """Return the folder of a trained model: ``compact``, or a folder written by ``pretrain`` or ``finetune``."""
+    folder = Path(name_or_dir).expanduser()
+    if name_or_dir in PRESETS and (SHIPPED / name_or_dir).is_dir():
+        folder = SHIPPED / name_or_dir
+    elif name_or_dir in PRESETS and not folder.is_dir():
+        raise UnipolyError(
+            f"No weights are published for the {name_or_dir} preset. "
+            f"Run `pretrain FILE --model {name_or_dir} --output DIR`, then give DIR as the model."
+        )
+    if not folder.is_dir():
+        raise UnipolyError(f"There is no model {name_or_dir}. Give `compact`, or a folder from pretrain or finetune.")
+    if read_card(folder).steps == 0:
+        raise UnipolyError(f"The weights in {folder} are untrained, so their vectors mean nothing. Run pretrain first.")
+    return folder
+
+
+class Embedder:
+    """Embeds records with the model in ``folder``, loading each network when it is first needed.
+
+    On the CPU, a model with no large encoder runs in ONNX Runtime. Everything else runs in torch.
+    """
+
+    def __init__(self, folder: str | Path, device: str = "auto", threads: int | None = None) -> None:
+        self.folder = Path(folder)
+        self.threads = threads
+        self._device = device
+        self._placement = Placement(device)
+        self._runners: dict[tuple[str, str], Runner] = {}
+
+    @cached_property
+    def model_id(self) -> str:
+        """A hash of the weights and the featurisation settings."""
+        return model_id(self.folder)
+
+    @cached_property
+    def trained_on(self) -> frozenset[str]:
+        """The canonical SMILES of the polymers whose labels the model saw."""
+        return frozenset(read_card(self.folder).trained_on)
+
+    @cached_property
+    def config(self) -> ModelConfig:
+        return read_config(self.folder)
+
+    def embed(self, records: Sequence[Record], text: bool = True) -> dict[str, np.ndarray]:
+        """Return float32 arrays with a row for each of one or more records.
+
+        The keys are ``fused``, ``fused_structure`` (text masked), ``<modality>_vec`` (NaN where a polymer lacks the
+        modality), and ``caption_vec``, the text encoder's own output. With ``text=False`` no caption is read, and
+        the three that depend on it are left out.
+        """
+        device, modalities = self._choose(len(records)), self.config.modalities
+        wanted = [modality for modality in modalities if text or modality != "text"]
+        samples = self._reader.read(records, wanted)
+        present = np.array([[modality in sample for modality in modalities] for sample in samples])
+        vectors = np.full((*present.shape, self.config.width), np.nan, np.float32)
+        result = {}
+        for modality in wanted:
+            slot = modalities.index(modality)
+            if items := [sample[modality] for sample in samples if modality in sample]:
+                vectors[present[:, slot], slot], encoded = self._encode(modality, items, device)
+                if modality == "text":
+                    result["caption_vec"] = encoded
+            result[f"{modality}_vec"] = vectors[:, slot].copy()
+        result["fused_structure"] = self._fuse(vectors, present & (np.array(modalities) != "text"), device)
+        if text:
+            result["fused"] = self._fuse(vectors, present, device)
+        return result
+
+    def encode_text(self, texts: Sequence[str]) -> np.ndarray:
+        """Return float32 [len(texts), d], in the space of ``caption_vec``."""
+        return self._encode("text", self._reader.inputs["text"].prepare(texts), self._choose(len(texts)))[1]
+
+    def _encode(self, modality: str, items: Sequence[Arrays], device: str) -> list[np.ndarray]:
+        reader = self._reader.inputs[modality]
+        sizes = [reader.size(item) for item in items]
+        return run_batched(self._runner(modality, device), items, reader.collate, sizes, batch_budget(device))
+
+    def _fuse(self, vectors: np.ndarray, present: np.ndarray, device: str) -> np.ndarray:
+        items = [{"vectors": row, "present": mask} for row, mask in zip(vectors, present, strict=True)]
+        sizes = [present.shape[1]] * len(items)
+        fused, _ = run_batched(self._runner(_FUSION, device), items, stack, sizes, batch_budget(device))
+        if not np.isfinite(fused).all():
+            raise UnipolyError(f"The model in {self.folder} gave vectors that are not finite. Train it again.")
+        return fused
+
+    def _choose(self, count: int) -> str:
+        return self._placement.choose(count, needs_torch=self._large)
+
+    def _runner(self, part: str, device: str) -> Runner:
+        if (part, device) not in self._runners:
+            if device == "cpu" and not self._large:
+                path = cache_folder(self.model_id) / f"{part}.onnx"
+                self._runners[part, device] = OnnxRunner(path, lambda: self._module(part).cpu(), self.threads)
+            else:
+                from unipoly.embedding.torch_runner import TorchRunner
+
+                mixed = part != _FUSION and KINDS[self.config.encoders[part].kind].large
+                self._runners[part, device] = TorchRunner(self._module(part), device, self.threads, mixed)
+        return self._runners[part, device]
+
+    def _module(self, part: str) -> "nn.Module":
+        return self._model.fusion if part == _FUSION else self._model.branch(part)
+
+    @cached_property
+    def _large(self) -> bool:
+        return any(KINDS[encoder.kind].large for encoder in self.config.encoders.values())
+
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self.config, self._device, self.threads)
+
+    @cached_property
+    def _model(self) -> "UniPoly":
+        from unipoly.models.saving import load_model
+
+        return load_model(self.folder)

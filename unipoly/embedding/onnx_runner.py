@@ -1,0 +1,66 @@
+"""Running a network in ONNX Runtime, which starts far sooner than torch, transformers and PyG.
+
+Each network is exported once, from the same torch module that training uses, into the user's cache folder.
+"""
+
+import logging
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from platformdirs import user_cache_path
+
+from unipoly.errors import UnipolyError
+from unipoly.models.inputs import Arrays
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+    from torch import nn
+
+logger = logging.getLogger(__name__)
+
+EXPORT_FORMAT = 1  # Raise this when a network's code changes, so that older exports are not used.
+
+
+def cache_folder(key: str) -> Path:
+    """Return the folder for the exports of one model, under ``UNIPOLY_CACHE`` or else the user's cache folder."""
+    root = Path(os.environ.get("UNIPOLY_CACHE") or user_cache_path("unipoly", appauthor=False))
+    folder = root / f"onnx-{EXPORT_FORMAT}" / key
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UnipolyError(f"Cannot write the cache {folder}. Set UNIPOLY_CACHE to a writable folder.") from error
+    return folder
+
+
+class OnnxRunner:
+    """Runs the network at ``path``. If it is missing or damaged, the first call exports the module from ``build``."""
+
+    def __init__(self, path: Path, build: Callable[[], "nn.Module"], threads: int | None = None) -> None:
+        self.path, self.build, self.threads = path, build, threads
+        self.session: InferenceSession | None = None
+
+    def __call__(self, arrays: Arrays) -> list[np.ndarray]:
+        if self.session is None:
+            self.session = self._open(arrays)
+        return self.session.run(None, arrays)
+
+    def _open(self, example: Arrays) -> "InferenceSession":
+        import onnxruntime
+        from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidProtobuf, NoSuchFile
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = self.threads or 0
+        options.log_severity_level = 4
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # RDKit's workers need the cores.
+        options.add_session_config_entry("session.set_denormal_as_zero", "1")
+        try:
+            return onnxruntime.InferenceSession(self.path, options, ["CPUExecutionProvider"])
+        except (NoSuchFile, InvalidProtobuf, InvalidArgument, Fail):
+            from unipoly.embedding.export import export
+
+            export(self.build(), example, self.path)
+            return onnxruntime.InferenceSession(self.path, options, ["CPUExecutionProvider"])

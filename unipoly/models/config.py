@@ -1,0 +1,69 @@
+"""The description of a model: its architecture and every setting that shapes its inputs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from unipoly.errors import UnipolyError
+
+
+@dataclass(frozen=True)
+class EncoderConfig:
+    """One modality's encoder: a key of ``unipoly.models.registry.KINDS``, and that kind's options."""
+
+    kind: str
+    options: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class DescriptorScale:
+    """Centres and spreads of the computed descriptors over the pretraining structures."""
+
+    names: Sequence[str] = ()
+    centres: Sequence[float] = ()
+    spreads: Sequence[float] = ()
+
+    @classmethod
+    def fit(cls, names: Sequence[str], descriptors: np.ndarray) -> Self:
+        """Measure the scale of ``descriptors`` [n, len(names)]."""
+        spreads = descriptors.std(axis=0, dtype=np.float64)
+        spreads[spreads < 1e-6] = 1.0
+        return cls(list(names), descriptors.mean(axis=0, dtype=np.float64).tolist(), spreads.tolist())
+
+    def apply(self, descriptors: np.ndarray) -> np.ndarray:
+        """Z-score ``descriptors`` [n, len(names)], and damp the tails so that no rare group dominates."""
+        if descriptors.shape[1] != len(self.names):
+            raise UnipolyError(
+                f"The model reads {len(self.names)} descriptors, but this version computes {descriptors.shape[1]}. "
+                "Use a model pretrained with this version."
+            )
+        return np.arcsinh((descriptors - self.centres) / self.spreads).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class ModelConfig:
+    """Everything needed to rebuild a model and its inputs, given the weights."""
+
+    preset: str
+    encoders: dict[str, EncoderConfig]  # By modality, in the order of the fusion's slots.
+    descriptors: DescriptorScale = DescriptorScale()
+    width: int = 256
+    rectify: bool = True  # End each projection with ReLU, as the authors do. Otherwise with a layer norm.
+    heads: int = 8
+    feed_forward: int = 512
+    dropout: float = 0.1
+    attention: bool = True
+    pooling: Literal["attention", "mean"] = "attention"
+
+    @property
+    def modalities(self) -> tuple[str, ...]:
+        """The modalities, in the order of the fusion's slots."""
+        return tuple(self.encoders)
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> Self:
+        """Invert ``dataclasses.asdict``."""
+        encoders = {name: EncoderConfig(**encoder) for name, encoder in fields["encoders"].items()}
+        return cls(**fields | {"encoders": encoders, "descriptors": DescriptorScale(**fields["descriptors"])})

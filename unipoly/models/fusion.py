@@ -1,0 +1,52 @@
+"""Fusion of the modality vectors into one, for any subset of the modalities."""
+
+from typing import Literal
+
+import torch
+from torch import Tensor, nn
+
+from unipoly.models.layers import AttentionBlock
+
+Pooling = Literal["attention", "mean"]
+
+
+class Fusion(nn.Module):
+    """Multi-head attention across modalities, then attention pooling (equations 8 to 10 of the paper).
+
+    The attention block has residuals, layer norms and a feed-forward part. Pooling weighs the refined vector H_r
+    of modality r by ``softmax_r(w_r · H_r + b_r)``. ``attention=False`` and ``pooling="mean"`` are the paper's two
+    ablations of this module.
+    """
+
+    def __init__(
+        self,
+        modalities: int = 5,
+        width: int = 256,
+        heads: int = 8,
+        feed_forward: int = 512,
+        dropout: float = 0.1,
+        attention: bool = True,
+        pooling: Pooling = "attention",
+    ) -> None:
+        super().__init__()
+        self.block = AttentionBlock(width, heads, feed_forward, dropout)
+        self.score_weight = nn.Parameter(torch.zeros(modalities, width))
+        self.score_bias = nn.Parameter(torch.zeros(modalities))
+        self.attention = attention
+        self.pooling = pooling
+
+    def forward(self, vectors: Tensor, present: Tensor) -> tuple[Tensor, Tensor]:
+        """Return the fused vectors [n, width] and the pooling weights [n, modalities].
+
+        ``vectors`` is [n, modalities, width]. ``present`` is bool [n, modalities], with at least one modality in
+        each row. The vector of an absent modality may hold anything, NaN included, and gets weight zero.
+        """
+        absent = ~present
+        vectors = vectors.masked_fill(absent.unsqueeze(-1), 0.0)
+        if self.attention:
+            vectors = self.block(vectors, present)
+        scores = (vectors * self.score_weight).sum(dim=-1) + self.score_bias
+        if self.pooling == "mean":
+            scores = torch.zeros_like(scores)
+        weights = scores.masked_fill(absent, -torch.inf).softmax(dim=-1)
+        return (weights.unsqueeze(-1) * vectors).sum(dim=1), weights
