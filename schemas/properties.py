@@ -26,7 +26,7 @@ _BUILTIN = (
         "tg",
         "K",
         possible=(0.0, 2000.0),
-        usual=(120.0, 800.0),
+        usual=(120.0, 775.0),
         aliases=("t_g", "glass_transition", "glass_transition_temperature", "glass_temperature", "glass_point"),
     ),
     Property(
@@ -52,7 +52,7 @@ _BUILTIN = (
             "degradation_temperature",
         ),
     ),
-    Property("density", "g/cm³", possible=(0.0, 23.0), usual=(0.5, 4.0), aliases=("mass_density", "polymer_density")),
+    Property("density", "g/cm³", possible=(0.003, 23.0), usual=(0.1, 5.0), aliases=("mass_density", "polymer_density")),
     Property(
         "resistivity",
         "Ω·cm",

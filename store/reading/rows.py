@@ -37,7 +37,8 @@ class BadCell:
 class Row:
     """One row of a file. ``number`` is what the user's editor shows, and ``structure`` is as typed, unparsed.
 
-    ``set_aside`` gives the reason why the row must not be stored. ``sheet`` is set in a workbook with several tables.
+    ``set_aside`` gives the reason why the row must not be stored, and ``set_aside_cause`` its short class.
+    ``sheet`` is set in a workbook with several tables.
     """
 
     number: int
@@ -50,6 +51,7 @@ class Row:
     readings: list[Reading] = field(default_factory=list)
     bad_cells: list[BadCell] = field(default_factory=list)
     set_aside: str | None = None
+    set_aside_cause: str | None = None
     sheet: str | None = None
 
 

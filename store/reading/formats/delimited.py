@@ -1,0 +1,83 @@
+"""CSV, TSV and .smi files."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TextIO
+
+from unipoly.errors import UnipolyError
+from unipoly_store.reading.formats.sheet import Record, Sheet, text_opener
+from unipoly_store.reading.text import PADDING
+from unipoly_store.reading.vocabulary import looks_like_repeat_unit, looks_like_smiles, structure_rank
+
+_SEPARATORS = ("\t", ";", ",", "|", " ")
+_SAMPLE_LINES = 200
+_WORD_GAP = re.compile(r"\s+(?![(\[][^*]*?[)\]](?:\s|$))")  # "Tg (K)" stays whole.
+
+csv.field_size_limit(2**31 - 1)
+
+
+def read_delimited(path: Path) -> list[Sheet]:
+    """The file's one sheet."""
+    opener = text_opener(path)
+    with opener() as file:
+        sample = list(islice(filter(str.strip, file), _SAMPLE_LINES))
+    separator = max(_SEPARATORS, key=lambda candidate: _fit(sample, candidate))
+    if separator == " ":
+        return [Sheet(lambda: _words(opener, _word_columns(sample)), separator=separator)]
+    return [Sheet(lambda: _fields(opener, separator, path), separator=separator)]
+
+
+def _fit(sample: list[str], separator: str) -> tuple[int, int]:
+    """How well a separator cuts out the structures and their header, and then how many lines it cuts at all.
+
+    A general sniffer goes by regular column counts, which titles, decimal commas and commas in names all mislead.
+    """
+    whole = cut = 0
+    for line in sample:
+        cells = [cell.strip(PADDING) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+        found = any(looks_like_smiles(cell) and len(cell) > 2 for cell in cells)
+        whole += 2 * any(map(looks_like_repeat_unit, cells)) + found
+        if not found and separator != " ":
+            whole += 3 * any(structure_rank(cell) == 3 for cell in cells if separator not in cell)
+        cut += len(cells) > 1 and separator != " "
+    return whole, cut
+
+
+def _fields(opener: Callable[[], TextIO], separator: str, path: Path) -> Iterator[Record]:
+    with opener() as file:
+        reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
+        start = 1
+        for cells in reader:
+            if reader.line_num > start and _swallows_rows(cells, separator):
+                raise UnipolyError(
+                    f"{path.name}, line {start}: a quotation mark is not closed, so the rows below it fall into one "
+                    "cell. Close or remove it."
+                )
+            yield start, [cell.strip(PADDING) for cell in cells]
+            start = reader.line_num + 1
+
+
+def _swallows_rows(cells: Iterable[str], separator: str) -> bool:
+    later_lines = (line for cell in cells for line in cell.split("\n")[1:])
+    return any(looks_like_repeat_unit(part.strip()) for line in later_lines for part in line.split(separator))
+
+
+def _word_columns(sample: list[str]) -> int:
+    """The number of words in the header. Without one, a line is a structure and then its name."""
+    for line in sample:
+        words = _WORD_GAP.split(line.strip())
+        if any(map(looks_like_repeat_unit, words)):
+            return 2 if looks_like_repeat_unit(words[0]) else len(words)
+        if any(structure_rank(word) == 3 for word in words) and not line.startswith("#"):
+            return max(len(words), 2)
+    return 2
+
+
+def _words(opener: Callable[[], TextIO], columns: int) -> Iterator[Record]:
+    gap = _WORD_GAP if columns > 2 else re.compile(r"\s+")
+    with opener() as file:
+        for number, line in enumerate(file, start=1):
+            yield number, gap.split(line.strip(PADDING), maxsplit=columns - 1)

@@ -1,0 +1,112 @@
+"""JSON Lines, JSON arrays of objects, and JSON objects keyed by SMILES that hold captions, knowledge or values."""
+
+import json
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any, TextIO
+
+from unipoly.errors import UnipolyError
+from unipoly_store.reading.formats.sheet import Damaged, Record, Sheet, Typed, cell_text, text_opener
+from unipoly_store.reading.vocabulary import looks_like_repeat_unit
+
+# Objects under these keys only group fields, so the key is no part of a field's name.
+_WRAPPERS = frozenset({"polymer_information", "polymer", "properties", "conditions", "metadata", "info", "data"})
+_MOST_FIELDS = 5000
+
+
+class _Object(tuple[tuple[str, Any], ...]):
+    """A JSON object as its pairs, so that a repeated key loses nothing."""
+
+    __slots__ = ()
+
+
+_Entries = Callable[[], Iterator[tuple[int, _Object | str]]]  # A line that holds no object stays text.
+_decode = json.JSONDecoder(object_pairs_hook=_Object, parse_float=Typed, parse_int=Typed, strict=False).decode
+
+
+def read_json(path: Path) -> list[Sheet]:
+    """One sheet, with a column for each field that any record has. Entries of a document are numbered from 1."""
+    opener = text_opener(path)
+    with opener() as file:
+        head = [line.strip() for line in islice(filter(str.strip, file), 3)]
+    entries: _Entries
+    if len(head) > 1 and head[0][0] != "[" and head[0] != "{" and any(isinstance(_line(t), _Object) for t in head):
+        entries = partial(_lines, opener)
+    else:
+        entries = partial(enumerate, _document(opener, path), 1)
+    headers: dict[str, str] = {}
+    for _, entry in entries():
+        for key, (header, _) in _fields(entry).items():
+            headers.setdefault(key, header)
+        if len(headers) > _MOST_FIELDS:
+            raise UnipolyError(f"{path.name} has over {_MOST_FIELDS} fields. Write one object for each polymer.")
+    return [Sheet(partial(_records, entries, list(headers)), headers=list(headers.values()))]
+
+
+def _line(line: str) -> _Object | str:
+    try:
+        entry = _decode(line.removesuffix(","))
+    except json.JSONDecodeError:
+        return line
+    return entry if isinstance(entry, _Object) else line
+
+
+def _lines(opener: Callable[[], TextIO]) -> Iterator[tuple[int, _Object | str]]:
+    with opener() as file:
+        for number, line in enumerate(file, start=1):
+            if line.strip() and not line.startswith(("#", "//", "```")):
+                yield number, _line(line.strip())
+
+
+def _document(opener: Callable[[], TextIO], path: Path) -> list[_Object]:
+    try:
+        with opener() as file:
+            document = _decode(file.read())
+    except json.JSONDecodeError as error:
+        raise UnipolyError(f"{path.name}, line {error.lineno}: not valid JSON ({error.msg}). Correct it.") from error
+    if isinstance(document, _Object):
+        if any(looks_like_repeat_unit(key.strip()) for key, _ in document):
+            return [_keyed(smiles, content) for smiles, content in document]
+        tables = [value for _, value in document if isinstance(value, list) and value and isinstance(value[0], _Object)]
+        document = tables[0] if len(tables) == 1 else [document]
+    items = document if isinstance(document, list) else [document]
+    return [item if isinstance(item, _Object) else _Object([("smiles", item)]) for item in items]
+
+
+def _keyed(smiles: str, content: Any) -> _Object:
+    if not isinstance(content, _Object):
+        content = _Object([("value" if isinstance(content, Typed) else "caption", content)])
+    return _Object([("smiles", smiles), *content])
+
+
+def _fields(entry: _Object | str) -> dict[str, tuple[str, str]]:
+    """Header and cell under a key that ignores letter case. A repeated field gets a column of its own."""
+    fields: dict[str, tuple[str, str]] = {}
+    for header, cell in _flatten(entry, "") if isinstance(entry, _Object) else ():
+        key = header.lower()
+        while key in fields:
+            key += "\n"
+        fields[key] = header, cell
+    return fields
+
+
+def _flatten(entry: _Object, prefix: str) -> Iterator[tuple[str, str]]:
+    for key, value in entry:
+        header = prefix + key.strip()
+        nested = value if isinstance(value, list) else [value]
+        if nested and all(isinstance(item, _Object) for item in nested):
+            for item in nested:
+                yield from _flatten(item, prefix if key.lower() in _WRAPPERS else f"{header} ")
+        else:
+            yield header, cell_text(value)
+
+
+def _records(entries: _Entries, keys: list[str]) -> Iterator[Record]:
+    for number, entry in entries():
+        if isinstance(entry, str):
+            yield number, Damaged([entry] * len(keys), "the line is not a JSON object")
+        else:
+            fields = _fields(entry)
+            yield number, [fields[key][1] if key in fields else "" for key in keys]

@@ -1,0 +1,29 @@
+"""Picks a file's format by its first bytes, since extensions are often wrong. A new format is one line here."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from unipoly.errors import UnipolyError
+from unipoly_store.reading.formats.delimited import read_delimited
+from unipoly_store.reading.formats.json_records import read_json
+from unipoly_store.reading.formats.parquet import read_parquet
+from unipoly_store.reading.formats.sheet import Sheet, open_bytes
+from unipoly_store.reading.formats.workbook import read_workbook
+
+_FORMATS: tuple[tuple[bytes, Callable[[Path], list[Sheet]]], ...] = (
+    (rb"PAR1", read_parquet),
+    (rb"PK\x03\x04|\xd0\xcf\x11\xe0", read_workbook),
+    (rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*((#|//|```).*\s+)*(\[\s*[\"{]|\{\s*[\"'])", read_json),
+)
+
+
+def read_sheets(path: Path) -> list[Sheet]:
+    """The sheets of a file. What no other format claims is read as delimited text."""
+    if not path.is_file():
+        cause = "is not a regular file" if path.exists() else "does not exist"
+        raise UnipolyError(f"{path} {cause}. Give the path of a table or a .smi file.")
+    with open_bytes(path) as file:
+        start = file.read(1024).replace(b"\x00", b"")
+    reader = next((reader for signature, reader in _FORMATS if re.match(signature, start)), read_delimited)
+    return reader(path)

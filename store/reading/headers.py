@@ -1,0 +1,130 @@
+"""Taking a header apart into a name, a unit and conditions."""
+
+import re
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from unipoly_store.reading.conditions import add_condition, split_conditions
+from unipoly_store.reading.spellings import standard_spelling
+from unipoly_store.reading.text import plain_signs, snake_case, squash
+from unipoly_store.reading.units import conversion, is_unit
+from unipoly_store.schemas.properties import BUILTIN
+
+_ALIASES = {squash(alias): name for name, entry in BUILTIN.items() for alias in (name, *entry.aliases)}
+_BRACKETS = re.compile(r"[(\[{]((?:[^()\[\]{}]|[(\[](?:[^()\[\]]|\([^()]*\))*[)\]])*)[)\]}]")
+_LOG_PREFIX = re.compile(r"(?:log(?:[ _]?10)?|lg)[ _]*(?:of )?(?:[(\[](?P<inner>.*?)[)\]](?= *[(\[]|$))?", re.I)
+_LOG_WORD = re.compile(r"[ _]*(?<![^\W_])log(?:10)?(?: scale)?$", re.IGNORECASE)
+# In brackets, these words change what the column is, so they join its name.
+_NAME_WORDS = re.compile(
+    r"min|max|std|sd|stdev|err(or)?|uncertainty|count|n|units?|pred(icted|iction)?|calc(ulated|d)?|comp(uted)?"
+    r"|sim(ulated)?|est(imated)?|dft|ml|model|fox|td|\d|[a-z]{0,3}\d",
+    re.IGNORECASE,
+)
+_FILLERS = re.compile(r"\b(mean|average|avg|median|values?)\b", re.IGNORECASE)
+_SAFE_SUFFIX = re.compile(r"[kmg]pa|ev|barrer|%|pct|percent|(°|deg) ?[cf]|celsius|kelvin|kda|.+/.+", re.IGNORECASE)
+_TEMPERATURE_NAME = re.compile(r"t_?[a-z]{1,4}\d*|.*temp(erature)?|[lu]cst|hdt")
+_LONGEST_HEADER = 200
+
+
+@dataclass(frozen=True)
+class Header:
+    """``name`` is snake-cased, and a built-in property's own name if the header is one of its spellings.
+
+    ``unit`` may be one that cannot be converted. With ``log``, the cells are log10 of the values.
+    """
+
+    name: str
+    unit: str | None = None
+    log: bool = False
+    conditions: dict[str, str] = field(default_factory=dict)
+
+
+@lru_cache(maxsize=4096)
+def parse_header(header: str) -> Header:
+    """Read spellings such as "Tg [°C]", "Td 5% (°C, N2)", "density_g_cm3" and "log10 resistivity / ohm cm"."""
+    text = plain_signs(header[:_LONGEST_HEADER])
+    if logarithm := _LOG_PREFIX.match(text):
+        inner = _parse(f"{logarithm['inner'] or ''} {text[logarithm.end() :]}".strip())
+        if inner.name in BUILTIN:
+            return replace(inner, log=True)
+        if logarithm["inner"]:
+            return replace(inner, name=f"log_{inner.name}")
+    return _parse(text)
+
+
+def _parse(text: str) -> Header:
+    stem, unit = _split_suffix(text)
+    parts = [part.strip() for group in _BRACKETS.findall(stem) for part in re.split(r";|,(?!\d)", group)]
+    stem = _BRACKETS.sub(" ", stem).strip()
+    if unit is None:
+        stem, unit = _split_suffix(stem)
+    conditions: dict[str, str] = {}
+    unknown = []
+    for part in filter(None, parts):
+        part = re.sub(r"^(in|units?:) (?=\S)", "", part)
+        found, rest = split_conditions(part)
+        if _LOG_WORD.fullmatch(part) or (_NAME_WORDS.fullmatch(part) and not found and part not in ("N", "1")):
+            stem += f" {part}"
+        elif unit is None and not found and is_unit(part):
+            unit = part
+        elif unit is None and rest and is_unit(rest):
+            unit = rest
+        elif rest and not _FILLERS.fullmatch(rest):
+            unknown.append(rest)
+        for name, value in found.items():
+            add_condition(conditions, name, value)
+    if unit is None and unknown:
+        unit = unknown.pop()
+    return _named(stem, None if unit is None else standard_spelling(unit), conditions, unknown)
+
+
+def _named(stem: str, unit: str | None, conditions: dict[str, str], remarks: list[str]) -> Header:
+    """A built-in property takes remarks as conditions. In any other name they stay, as they may define it."""
+    linear = _LOG_WORD.sub("", stem)
+    builtin, stated = _builtin(linear)
+    if builtin is None:
+        return Header(snake_case(" ".join([stem, *remarks])), unit, conditions=conditions)
+    for name, value in [*stated.items(), *(("note", remark) for remark in remarks)]:
+        add_condition(conditions, name, value)
+    return Header(builtin, unit, linear != stem, conditions)
+
+
+def _builtin(stem: str) -> tuple[str | None, dict[str, str]]:
+    """The built-in property that the words name, if any, and the conditions among them."""
+    stem = re.sub(r"^(t_?d)[ ,_-]*(5|10|1|2|20|50)(?![\d.]) ?%?(?! ?(wt|pct|per|°))", r"\1 \2% ", stem, flags=re.I)
+    conditions, rest = split_conditions(stem)
+    key = re.sub("temp$", "temperature", squash(_FILLERS.sub("", rest)))
+    if key == "tdmax":
+        return "td", conditions | {"point": "max"}
+    if key in _ALIASES:
+        return _ALIASES[key], conditions
+    # "Glass transition temperature Tg" names the property twice.
+    twice = [name for alias, name in _ALIASES.items() if alias != name and key in (alias + name, name + alias)]
+    return (twice[0] if twice else None), conditions
+
+
+def _split_suffix(text: str) -> tuple[str, str | None]:
+    """Split off a unit that follows the name without brackets, as in "Tg/K", "Tg, °C" and "modulus_mpa"."""
+    for gap in re.finditer(r" ?[/,] ?| in |_in_|[ _]|(?<=[a-z])(?=°)", text):
+        stem, suffix = text[: gap.start()], text[gap.end() :]
+        if not stem or stem.count("(") != stem.count(")") or (re.search(r"[\d\[]$", stem) and suffix in ("%", "C", "K")):
+            continue
+        if _BRACKETS.fullmatch(suffix) and "/" not in gap[0]:
+            continue
+        spellings = (re.sub("[_ ]per[_ ]", "/", suffix).replace("_", " "), suffix.replace("_", "/", 1))
+        for unit in filter(is_unit, spellings):
+            if _suits(stem, unit, marked=gap[0].strip(" _") != ""):
+                return stem, unit
+    return text, None
+
+
+def _suits(stem: str, unit: str, marked: bool) -> bool:
+    """Whether a trailing word is this name's unit, and no subscript like the g of "T_g" or the min of "Cp_min"."""
+    builtin, _ = _builtin(_BRACKETS.sub(" ", stem))
+    if builtin is not None:
+        return conversion(unit, BUILTIN[builtin].unit or "") is not None
+    if re.search(r"(\d|@| at)$", stem) and not re.fullmatch(r"t\w*\d", stem, re.IGNORECASE):
+        return False
+    if standard_spelling(unit) in ("K", "°C", "°F") and len(unit) == 1:
+        return bool(_TEMPERATURE_NAME.fullmatch(snake_case(stem))) or (marked and unit == "K")
+    return bool(_SAFE_SUFFIX.fullmatch(unit)) or (marked and len(unit) > 2 and not _NAME_WORDS.fullmatch(unit))

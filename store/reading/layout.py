@@ -1,0 +1,230 @@
+"""Finding the table in a sheet: its header among titles and unit rows, its structure column and its data rows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+
+from unipoly.errors import UnipolyError
+from unipoly_store.reading.conditions import split_conditions
+from unipoly_store.reading.formats.sheet import Damaged, Record, Sheet
+from unipoly_store.reading.options import Options
+from unipoly_store.reading.text import is_missing, plain_signs, shorten, squash, tidy
+from unipoly_store.reading.units import is_unit
+from unipoly_store.reading.vocabulary import looks_like_repeat_unit, looks_like_smiles, structure_rank
+
+_SAMPLE_ROWS = 500
+_NUMERIC = re.compile(r"[-+−<>~]? ?[.,]?\d")
+_DECORATION = re.compile(r"#|//|```|[-=_:]{3,}$")
+
+
+@dataclass(frozen=True)
+class Table:
+    """The data in a sheet. ``place`` names it in messages, and a column without a header has an empty one.
+
+    ``heading`` holds the header's own rows, and ``widest`` is the most cells that a sound row has.
+    """
+
+    sheet: Sheet
+    place: str
+    headers: list[str]
+    structure: int
+    first_row: int
+    heading: list[list[str]]
+    widest: int
+
+    def body(self) -> Iterator[Record]:
+        """The rows that hold anything, each with a cell for every header."""
+        width, structure = len(self.headers), self.structure
+        shifts = self.sheet.separator is not None and bool(self.heading)
+        check_all = shifts and not self.headers[-1]
+        for number, cells in self.sheet.records():
+            if number < self.first_row or not any(cells):
+                continue
+            if len(cells) != width or check_all:
+                fitted = cells[:width] + [""] * (width - len(cells))
+                slip = self._slip(cells) if shifts else None
+                cells = Damaged(fitted, slip) if slip else fitted
+            if "*" in cells[structure] or self._is_data(number, cells):
+                yield number, cells
+
+    def _slip(self, cells: list[str]) -> str | None:
+        """Why the cells may stand under the wrong headers."""
+        named = len(_trimmed(self.headers))
+        counts = f"the row has {len(cells)} cells under {named} headers"
+        if self.sheet.separator == " ":
+            return (
+                f"{counts}, so it is unclear which is missing; use tabs or commas" if 1 < len(cells) < named else None
+            )
+        line = ",".join(cells)
+        split_number = self.sheet.separator == "," and re.search(r"(^|,)-?\d+,\d+(,|$)", line)
+        overflows = any(cells[named:]) or len(cells) > self.widest
+        if any(cells[len(self.headers) :]) or (split_number and overflows and not any(cells[named + 1 :])):
+            return f"{counts}, so values may have slipped; put quotes around cells that hold '{self.sheet.separator}'"
+        return None
+
+    def _is_data(self, number: int, cells: list[str]) -> bool:
+        """False for a comment, a rule or the header again. A different header stops the reading."""
+        filled = [cell for cell in cells if cell]
+        if not filled or self.sheet.headers is not None or any("*" in cell for cell in filled):
+            return True
+        if _DECORATION.match(filled[0]) and not filled[0].isupper():
+            return False
+        if _comparable(cells) in map(_comparable, self.heading):
+            return False
+        is_header = len(filled) > 1 and any(structure_rank(cell) == 3 for cell in filled)
+        if self.heading and (is_header or (not cells[self.structure] and _is_unit_row(cells, self.structure, 2))):
+            raise UnipolyError(
+                f"{self.place}, row {number}: a second table starts here with other headers or units. "
+                "Give it its own file or sheet."
+            )
+        return True
+
+
+def find_table(sheet: Sheet, place: str, options: Options) -> Table | None:
+    """The sheet's table, or None if it has no column of structures."""
+    sample = list(islice((record for record in sheet.records() if any(record[1])), _SAMPLE_ROWS))
+    rows = [cells for _, cells in sample]
+    if sheet.headers is not None:
+        structure = _structure_column(sheet.headers, rows, place, options)
+        return None if structure is None else Table(sheet, place, sheet.headers, structure, 0, [], len(sheet.headers))
+    at = _header_row(rows, options)
+    if at is None:
+        headers, heading, start = [""] * max(map(len, rows), default=0), [], 0
+    else:
+        headers, heading, start = _join_header(rows, at, options)
+    data = rows[start:]
+    if sheet.separator is None or at is None:
+        headers = headers + [""] * (max(map(len, data), default=0) - len(headers))
+    structure = _structure_column(headers, data, place, options)
+    if structure is None:
+        return None
+    if at is None:
+        start = _first_data_row(rows, structure)
+    usual_width = Counter(map(len, data)).most_common(1)[0][0] if data else 0
+    first_row = sample[start - 1][0] + 1 if start else 0
+    return Table(sheet, place, headers, structure, first_row, heading, max(usual_width, len(_trimmed(headers))))
+
+
+def _header_row(rows: list[list[str]], options: Options) -> int | None:
+    """The row that names the structure column, or else the wordiest one above the first structure."""
+    first = next((at for at, cells in enumerate(rows) if any(map(looks_like_repeat_unit, cells))), len(rows))
+    columns = [at for at, cell in enumerate(rows[first]) if looks_like_repeat_unit(cell)] if rows[first:] else None
+    best, best_score = None, (0, 0)
+    for at, cells in enumerate(rows[:first]):
+        above = cells if columns is None else [cells[column] for column in columns if column < len(cells)]
+        rank = max((_rank(cell, options) for cell in above), default=0)
+        words = sum(bool(cell) and not _NUMERIC.match(cell) for cell in cells)
+        if rank < 3 and columns is not None:
+            is_title = words < 2 <= sum(map(bool, rows[first])) or cells[0].startswith(("#", "```"))
+            if is_title or not any(above) or any(looks_like_smiles(cell) and len(cell) > 1 for cell in above):
+                continue
+        score = (int(rank > 0 and (words > 1 or rank >= 3)), words)
+        if (rank or (columns is not None and words > 1)) and score > best_score:
+            best, best_score = at, score
+    return best
+
+
+def _rank(header: str, options: Options) -> int:
+    return 4 if options.names_structure(header) else structure_rank(header)
+
+
+def _join_header(rows: list[list[str]], at: int, options: Options) -> tuple[list[str], list[list[str]], int]:
+    """Headers completed from a row of group names above and rows of units below, their rows, and the next row."""
+    headers, heading, end = [tidy(cell) for cell in rows[at]], [rows[at]], at + 1
+    structure = max(range(len(headers)), key=lambda column: _rank(headers[column], options))
+    if at and sum(map(bool, rows[at - 1])) + (not rows[at - 1][0]) > 1:
+        heading.append(rows[at - 1])
+        groups = _spread(rows[at - 1] + [""] * len(headers), headers)
+        headers = [_under(group, own) if _is_detail(own) else own for group, own in zip(groups, headers, strict=False)]
+    while end < len(rows) and _continues_header(rows[end], headers, structure):
+        details = ["" if is_missing(cell) or squash(cell) in ("unit", "units") else cell for cell in rows[end]]
+        pairs = zip_longest(_spread(headers, details), details, fillvalue="")
+        headers = [own if column == structure else _under(own, detail) for column, (own, detail) in enumerate(pairs)]
+        heading.append(rows[end])
+        end += 1
+    return headers, heading, end
+
+
+def _spread(groups: list[str], details: list[str]) -> list[str]:
+    """Carry each group name to the right, over the columns that have only a detail."""
+    spread: list[str] = []
+    for group, detail in zip_longest(groups, details, fillvalue=""):
+        spread.append(group or (spread[-1] if detail and spread else ""))
+    return spread
+
+
+def _under(group: str, detail: str) -> str:
+    detail = _unbracketed(detail)
+    return f"{group} ({detail})" if group and detail and group != detail else group or detail
+
+
+def _unbracketed(cell: str) -> str:
+    text = tidy(cell)
+    return text[1:-1].strip() if text[:1] + text[-1:] in ("()", "[]", "（）") else text
+
+
+def _is_detail(header: str) -> bool:
+    """Whether a header says nothing without its group: it is empty, a unit, or a condition such as "onset"."""
+    text = plain_signs(_unbracketed(header))
+    return (is_unit(text) and not text.istitle()) or text in ("K", "C", "°C") or not split_conditions(text)[1]
+
+
+def _continues_header(cells: list[str], headers: list[str], structure: int) -> bool:
+    own = cells[structure] if structure < len(cells) else ""
+    if any(_NUMERIC.match(cell) and not _is_detail(cell) for cell in cells) or any("*" in cell[:2] for cell in cells):
+        return False
+    if looks_like_smiles(own) or cells[0].startswith("```"):
+        return False
+    unlabelled = is_missing(own) or own == headers[structure]
+    return _is_unit_row(cells, structure, 1) or (unlabelled and any(cell and _is_detail(cell) for cell in cells[1:]))
+
+
+def _is_unit_row(cells: list[str], structure: int, share: int) -> bool:
+    """Whether the row has units and no numbers. With a ``share`` of 2, most of what it has must be units."""
+    others = [_unbracketed(cell) for at, cell in enumerate(cells) if at != structure and not is_missing(cell)]
+    units = sum(is_unit(cell) and cell != "1" and cell not in ("PA", "PM") for cell in others)
+    has_numbers = any(_NUMERIC.match(cell) and not is_unit(cell) for cell in others)
+    return units > 0 and not has_numbers and (share == 1 or units * share > len(others))
+
+
+def _structure_column(headers: list[str], rows: list[list[str]], place: str, options: Options) -> int | None:
+    """The column that the user named, or else the best header among the columns that hold repeat units."""
+    chosen = [at for at, header in enumerate(headers) if options.column(header, at) == "smiles"]
+    if chosen:
+        return chosen[0]
+    free = [at for at, header in enumerate(headers) if options.column(header, at) is None]
+    units = Counter(at for cells in rows for at in free if at < len(cells) and looks_like_repeat_unit(cells[at]))
+    candidates = sorted(units) or [at for at in free if structure_rank(headers[at])]
+    if not candidates:
+        is_list = not any(headers) and rows and 2 * sum(looks_like_smiles(cells[0]) for cells in rows) >= len(rows)
+        return 0 if is_list else None
+    candidates.sort(key=lambda at: (-structure_rank(headers[at]), -(2 * units[at] > max(units.values(), default=0))))
+    best = candidates[0]
+    rivals = [at for at in candidates[1:] if 2 * units[at] > units[best]]
+    if rivals and not structure_rank(headers[best]):
+        first, second = (headers[at] or str(at + 1) for at in (best, rivals[0]))
+        raise UnipolyError(
+            f"{place}: columns {shorten(first)} and {shorten(second)} both hold repeat units. "
+            f"Choose one, as in --column {shorten(first + '=smiles', 200)}."
+        )
+    return best
+
+
+def _first_data_row(rows: list[list[str]], structure: int) -> int:
+    """Where a table without a header starts. In a plain list, every line counts."""
+    if structure == 0 and max(map(len, rows)) <= 2:
+        return 0
+    return next((at for at, cells in enumerate(rows) if any(map(looks_like_smiles, cells[structure:][:1]))), 0)
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    end = len(cells)
+    while end and not cells[end - 1]:
+        end -= 1
+    return cells[:end]
+
+
+def _comparable(cells: list[str]) -> list[str]:
+    return [cell.lower() for cell in _trimmed(cells)]

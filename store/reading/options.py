@@ -1,0 +1,83 @@
+"""The user's --column, --unit and --log options, matched to headers without regard to case or punctuation."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from unipoly_store.reading.headers import parse_header
+from unipoly_store.reading.text import snake_case, squash
+
+_ROLE_SYNONYMS = {
+    "structure": "smiles",
+    "psmiles": "smiles",
+    "names": "alias",
+    "abbreviation": "alias",
+    "polymer_class": "class",
+    "conditions": "condition",
+    "skip": "ignore",
+}
+
+
+@dataclass
+class Options:
+    """``used`` collects the keys that applied to the file."""
+
+    columns: Mapping[str, str]
+    units: Mapping[str, str]
+    log: Collection[str] = ()
+    used: set[str] = field(default_factory=set)
+
+    def column(self, header: str, index: int | None = None) -> str | None:
+        """The role or property given for a header. A column without a header goes by its position, from 1."""
+        if not self.columns:
+            return None
+        if not header and index is not None:
+            key = self._find(self.columns, (str(index + 1), f"column {index + 1}"))
+        else:
+            key = self._find(self.columns, (header, parse_header(header).name))
+        if key is None:
+            return None
+        self.used.add(key)
+        return _role(self.columns[key])
+
+    def names_structure(self, header: str) -> bool:
+        """Whether the user said that this header is the structure column's."""
+        key = self._find(self.columns, (header,))
+        return key is not None and _role(self.columns[key]) == "smiles"
+
+    def unit(self, header: str, name: str) -> str | None:
+        """The unit given for this header, or else for its property."""
+        key = self._find(self.units, (header, name)) or self._alias(self.units, name)
+        if key is None:
+            return None
+        self.used.add(key)
+        return self.units[key]
+
+    def is_log(self, name: str) -> bool:
+        """Whether the property was declared logarithmic."""
+        key = self._find(self.log, (name,))
+        if key is not None:
+            self.used.add(key)
+        return key is not None
+
+    @staticmethod
+    def _find(keys: Collection[str], spellings: Iterable[str]) -> str | None:
+        for spelling in filter(None, spellings):
+            if spelling in keys:
+                return spelling
+            for key in keys:
+                if squash(key) == squash(spelling) != "":
+                    return key
+        return None
+
+    @staticmethod
+    def _alias(keys: Collection[str], name: str) -> str | None:
+        """A key such as "melting point", which is another name of the property and nothing more."""
+        for key in keys:
+            header = parse_header(key)
+            if header.name == name and header.unit is None and not header.conditions:
+                return key
+        return None
+
+
+def _role(choice: str) -> str:
+    return _ROLE_SYNONYMS.get(snake_case(choice), choice.strip().lower() if choice.strip().isalpha() else choice)
