@@ -1,0 +1,110 @@
+"""A head together with its scaling, intervals and domain: everything that is fitted to one training set."""
+
+import importlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from unipoly.errors import UnipolyError
+from unipoly.heads.conformal import Calibration
+from unipoly.heads.design import Scaling
+from unipoly.heads.domain import Domain
+from unipoly.heads.feature_names import feature_list
+from unipoly.heads.head import Fit, Model, Task, inner_holdouts
+from unipoly.heads.inputs import Inputs
+from unipoly.heads.registry import head_type
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """Predictions with 90% intervals, on the scale of the labels. All are [polymers]."""
+
+    value: np.ndarray
+    half_width: np.ndarray
+    in_domain: np.ndarray
+    novelty: np.ndarray
+
+
+class Predictor(Protocol):
+    """Anything that makes estimates from features."""
+
+    @property
+    def domain(self) -> Domain:
+        """The polymers that it was trained on."""
+        ...
+
+    def predict(self, inputs: Inputs) -> Estimates:
+        """Predict these polymers."""
+        ...
+
+
+@dataclass(frozen=True)
+class Regressor:
+    """A model with the scaling of its features and its target."""
+
+    scaling: Scaling
+    model: Model
+    centre: float
+    spread: float
+
+    def predict(self, inputs: Inputs) -> np.ndarray:
+        """Predict on the scale of the labels."""
+        return self.model.predict(self.scaling(inputs)) * self.spread + self.centre
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """Predicts from structure alone."""
+
+    regressor: Regressor
+    domain: Domain
+    calibration: Calibration
+
+    def predict(self, inputs: Inputs) -> Estimates:
+        """Predict these polymers."""
+        novelty, in_domain = self.domain.judge(inputs)
+        return Estimates(self.regressor.predict(inputs), self.calibration.half_widths(novelty), in_domain, novelty)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A choice of head and features."""
+
+    head: str
+    features: tuple[str, ...]
+    seed: int
+
+    @classmethod
+    def checked(cls, head: str, features: str | Sequence[str] | None, seed: int) -> "Recipe":
+        """Read a user's choice. With no features named, the head's defaults are used."""
+        kind = head_type(head)
+        names = kind.default_features if features is None else feature_list(features)
+        if unfit := [name for name in names if name not in kind.allowed_features]:
+            allowed = ", ".join(kind.allowed_features)
+            raise UnipolyError(f"The {head} head cannot read '{unfit[0]}'. Choose its features from {allowed}.")
+        if not 0 <= seed < 2**30:
+            raise UnipolyError(f"The seed {seed} is out of range. Give a whole number from 0 to 1,000,000,000.")
+        return cls(head, names, seed)
+
+    def fit(self, inputs: Inputs, targets: np.ndarray) -> Estimator:
+        """Fit to these polymers and nothing else. Early stopping, blending and intervals use inner holdouts."""
+        scaling, task = self.task(inputs, targets)
+        fit: Fit = importlib.import_module(head_type(self.head).module).fit(task)
+        regressor = Regressor(scaling, fit.model, *centre_and_spread(targets))
+        domain, novelty = Domain.of(inputs, task.held_out)
+        errors = (fit.held_out - task.targets[task.held_out]) * regressor.spread
+        return Estimator(regressor, domain, Calibration.of(errors, novelty))
+
+    def task(self, inputs: Inputs, targets: np.ndarray) -> tuple[Scaling, Task]:
+        """Scale a training set and choose its inner holdouts."""
+        scaling = Scaling.of(inputs, self.features)
+        centre, spread = centre_and_spread(targets)
+        holdouts = inner_holdouts(len(targets), head_type(self.head).least_members, self.seed)
+        return scaling, Task(scaling(inputs), (targets - centre) / spread, holdouts, self.seed)
+
+
+def centre_and_spread(targets: np.ndarray) -> tuple[float, float]:
+    """The mean and standard deviation for z-scoring. Labels that are all equal are scaled by one."""
+    return float(targets.mean()), float(targets.std()) or 1.0

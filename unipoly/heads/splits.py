@@ -1,0 +1,36 @@
+"""Cross-validation folds."""
+
+import warnings
+
+import numpy as np
+from scipy import sparse
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.model_selection import GroupKFold, KFold
+
+from unipoly.heads.tanimoto import Vocabulary
+
+CLUSTERS_PER_FOLD = 6
+LARGEST_SAMPLE = 10_000  # Polymers from which cluster centres are learned.
+
+
+def random_folds(size: int, folds: int, seed: int) -> list[np.ndarray]:
+    """The test rows of scikit-learn's shuffled ``KFold``, as published benchmarks use it."""
+    return [test for _, test in KFold(folds, shuffle=True, random_state=seed).split(np.arange(size))]
+
+
+def cluster_folds(counts: sparse.csr_array, folds: int, seed: int) -> list[np.ndarray]:
+    """Test rows that hold out whole families: k-means clusters of the fingerprints, dealt into folds of like size.
+
+    There are fewer folds than asked for if there are fewer distinct fingerprints.
+    """
+    prints = Vocabulary.of(counts).encode(counts)
+    points = sparse.hstack([sparse.csr_array(prints.frequent), prints.rare], format="csr")
+    points = sparse.csr_array(points.multiply(prints.squares[:, None] ** -0.5))
+    size = len(prints.squares)
+    sample = np.random.default_rng(seed).permutation(size)[:LARGEST_SAMPLE]
+    clustering = KMeans(min(CLUSTERS_PER_FOLD * folds, max(folds, size // 2), len(sample)), random_state=seed)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Stereoisomers share a fingerprint.
+        families = clustering.fit(points[sample]).predict(points)
+    count = min(folds, len(set(families)))
+    return [test for _, test in GroupKFold(count).split(points, groups=families)] if count > 1 else []

@@ -1,0 +1,70 @@
+"""Cross-validation of a recipe beside the baseline, and the final fit."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from unipoly.heads.baseline import predict_baseline
+from unipoly.heads.estimator import Estimates, Predictor, Recipe
+from unipoly.heads.inputs import Inputs
+from unipoly.heads.known import HelpedEstimator, fit_helped
+from unipoly.heads.parallel import run_fits
+from unipoly.progress import Progress, silent
+
+STRUCTURE, KNOWN = "structure", "known"
+STORED_CAPTIONS, BARE_CAPTIONS = "stored captions", "captions from SMILES"
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Labelled polymers, and how to learn from them."""
+
+    recipe: Recipe
+    inputs: Inputs  # After ``with_known``, if helpers are to be used.
+    targets: np.ndarray
+    bare: Inputs | None = None  # For text features: the same polymers, captioned from their SMILES alone.
+
+    def fit(self, rows: np.ndarray) -> Predictor:
+        """Fit to these rows and nothing else."""
+        fit = partial(fit_helped, self.recipe) if "measured" in self.inputs.blocks else self.recipe.fit
+        return fit(self.inputs.take(rows), self.targets[rows])
+
+
+@dataclass(frozen=True)
+class Fold:
+    """What was predicted for one test fold."""
+
+    split: str
+    number: int
+    rows: np.ndarray
+    estimates: dict[str, Estimates]  # By what the head was given: ``STRUCTURE``, ``KNOWN`` or a kind of caption.
+    baseline: np.ndarray
+
+
+def validate_and_fit(
+    problem: Problem, splits: Mapping[str, list[np.ndarray]], progress: Progress = silent
+) -> tuple[Predictor, list[Fold]]:
+    """Fit to all polymers, and predict the test rows of each fold of each split from all other rows."""
+    jobs: list[Callable[[], Any]] = [partial(problem.fit, np.arange(len(problem.targets)))]
+    for split, tests in splits.items():
+        jobs += [partial(_run_fold, problem, split, number, test) for number, test in enumerate(tests)]
+    predictor, *folds = run_fits(jobs, len(problem.targets), progress)
+    return predictor, folds
+
+
+def _run_fold(problem: Problem, split: str, number: int, test: np.ndarray) -> Fold:
+    train = np.setdiff1d(np.arange(len(problem.targets)), test)
+    predictor, held_out = problem.fit(train), problem.inputs.take(test)
+    plain = predictor.plain if isinstance(predictor, HelpedEstimator) else predictor
+    estimates = {KNOWN: predictor.predict(held_out)} if "measured" in held_out.blocks else {}
+    if problem.bare is None:
+        estimates[STRUCTURE] = plain.predict(held_out)
+    else:
+        estimates[STORED_CAPTIONS] = plain.predict(held_out)
+        estimates[BARE_CAPTIONS] = plain.predict(problem.bare.take(test))
+    bits = problem.inputs.blocks["morgan"]
+    baseline = predict_baseline(bits[train], problem.targets[train], bits[test], problem.recipe.seed)
+    return Fold(split, number, test, estimates, baseline)
