@@ -54,6 +54,7 @@ class Column:
 def assign_roles(table: Table, options: Options) -> list[Column]:
     """Every column of the table, with the role that its header or an option gives it."""
     columns = [_column(table, index, options) for index in range(len(table.headers))]
+    _pick_values(columns)
     _pair_long_table(columns, table.place)
     for column in columns:
         if not column.chosen or column.role in _COMPANIONS:
@@ -94,17 +95,34 @@ def _column(table: Table, index: int, options: Options) -> Column:
     return Column(index, text, header, role or "measured")
 
 
+def _pick_values(columns: list[Column]) -> None:
+    """Where several headers are generic, "value" beats "y", "result" and "label", and "measurement" names it."""
+    generic = [column for column in columns if column.role == "value"]
+    sure = [column for column in generic if column.chosen] or [column for column in generic if "val" in column.key]
+    has_labels = any(column.role == "property" for column in columns)
+    for column in generic:
+        if sure and column not in sure:
+            column.role = "property" if column.key == "measurement" and not has_labels else "measured"
+
+
 def _pair_long_table(columns: list[Column], place: str) -> None:
-    """Keep one property column if there are values to go with it, and let a lone unnamed measure be those values."""
+    """Keep one property column if there are values to go with it. A lone column of unknown name is those values."""
     labels = sorted((column for column in columns if column.role == "property"), key=lambda column: not column.chosen)
     for spare in labels[1:]:
         spare.role = "condition"
     if not labels or any(column.role == "value" for column in columns):
         return
-    if labels[0].chosen:
-        raise UnipolyError(f"{place} has a property column but no values. Name them with --column HEADER=value.")
-    labels[0].role = "metadata"
-    labels[0].note = "for a long table, name the values with --column HEADER=value"
+    label = labels[0]
+    unknown = [column for column in columns if column.role == "measured" and not column.chosen and column.text]
+    if not label.chosen and (not label.key.startswith("prop") or all(column.key in BUILTIN for column in unknown)):
+        label.role = "metadata"
+    elif len(unknown) == 1:
+        unknown[0].role = "value"
+    else:
+        raise UnipolyError(
+            f"{place}: {shorten(label.label)} names properties, but it is unclear which column holds their values. "
+            "Say so with --column HEADER=value."
+        )
 
 
 def _attach(column: Column, columns: list[Column]) -> None:

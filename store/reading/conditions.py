@@ -12,7 +12,7 @@ _PATTERNS = {
     "pressure": rf"{_NUMBER} ?(?:atm|bar|[kM]Pa)",
     "wavelength": rf"{_NUMBER} ?nm",
     "method": r"M?DSC|DMT?A|TGA|TMA|DTA|XRD|WAXS|GPC|SEC|NMR|PVT|dilatometry|pycnometry|(?:ASTM|ISO|DIN) ?[A-Z]? ?\d+",
-    "atmosphere": r"N2|nitrogen|air|argon|Ar|helium|vacuum|inert|O2|oxygen",
+    "atmosphere": r"N2|nitrogen|air|argon|Ar|helium|vacuum|inert|O2|oxygen|CO2|CH4|H2",
     "point": r"onset|midpoint|peak|endset|inflection|tan ?(?:δ|delta)|(?:1st|2nd|first|second) (?:heat(?:ing)?|scan)",
     "state": r"dry|wet|amorphous|crystalline|annealed|quenched|film|MD",
     "origin": r"exp(?:t|tl|erimental)?\.?|measured|observed|lit(?:erature)?\.?",

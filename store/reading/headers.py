@@ -17,12 +17,17 @@ _LOG_WORD = re.compile(r"[ _]*(?<![^\W_])log(?:10)?(?: scale)?$", re.IGNORECASE)
 # In brackets, these words change what the column is, so they join its name.
 _NAME_WORDS = re.compile(
     r"min|max|std|sd|stdev|err(or)?|uncertainty|count|n|units?|pred(icted|iction)?|calc(ulated|d)?|comp(uted)?"
-    r"|sim(ulated)?|est(imated)?|dft|ml|model|fox|td|\d|[a-z]{0,3}\d",
+    r"|sim(ulated)?|est(imated)?|dft|ml|model|fox",
     re.IGNORECASE,
 )
+_SYMBOL = re.compile(r"\w|[A-Za-zρ]{1,3}\d|ρv")
+_DEFINING_CONDITIONS = frozenset({"atmosphere", "state", "point", "weight_loss"})
+_MARKUP = re.compile(
+    r"</?su[bp]>|_\{(?=\w+\})|(?<=_\{\w)\}|[$*†‡]+$|\$|(?<=[^\d\s])\.\d{1,2}$"
+)  # The last is pandas's mark on a repeated header.
 _FILLERS = re.compile(r"\b(mean|average|avg|median|values?)\b", re.IGNORECASE)
 _SAFE_SUFFIX = re.compile(r"[kmg]pa|ev|barrer|%|pct|percent|(°|deg) ?[cf]|celsius|kelvin|kda|.+/.+", re.IGNORECASE)
-_TEMPERATURE_NAME = re.compile(r"t_?[a-z]{1,4}\d*|.*temp(erature)?|[lu]cst|hdt")
+TEMPERATURE_NAME = re.compile(r"t_?[a-z]{1,2}\d*|(?!delta_).*temp(erature)?|[lu]cst|hdt")
 _LONGEST_HEADER = 200
 
 
@@ -42,7 +47,7 @@ class Header:
 @lru_cache(maxsize=4096)
 def parse_header(header: str) -> Header:
     """Read spellings such as "Tg [°C]", "Td 5% (°C, N2)", "density_g_cm3" and "log10 resistivity / ohm cm"."""
-    text = plain_signs(header[:_LONGEST_HEADER])
+    text = _MARKUP.sub("", plain_signs(header[:_LONGEST_HEADER].replace("<sup>", "^")))
     if logarithm := _LOG_PREFIX.match(text):
         inner = _parse(f"{logarithm['inner'] or ''} {text[logarithm.end() :]}".strip())
         if inner.name in BUILTIN:
@@ -55,21 +60,21 @@ def parse_header(header: str) -> Header:
 def _parse(text: str) -> Header:
     stem, unit = _split_suffix(text)
     parts = [part.strip() for group in _BRACKETS.findall(stem) for part in re.split(r";|,(?!\d)", group)]
-    stem = _BRACKETS.sub(" ", stem).strip()
+    stem = _BRACKETS.sub(" ", stem).strip(" /")
     if unit is None:
         stem, unit = _split_suffix(stem)
     conditions: dict[str, str] = {}
     unknown = []
     for part in filter(None, parts):
-        part = re.sub(r"^(in|units?:) (?=\S)", "", part)
-        found, rest = split_conditions(part)
-        if _LOG_WORD.fullmatch(part) or (_NAME_WORDS.fullmatch(part) and not found and part not in ("N", "1")):
+        found, rest = split_conditions(re.sub(r"^(in|units?:) (?=\S)", "", part))
+        if _joins_name(part, stem):
             stem += f" {part}"
-        elif unit is None and not found and is_unit(part):
-            unit = part
-        elif unit is None and rest and is_unit(rest):
+            continue
+        if rest and is_unit(rest) and (unit is None or standard_spelling(unit) == standard_spelling(rest)):
             unit = rest
-        elif rest and not _FILLERS.fullmatch(rest):
+        elif part == "-" and unit is None:
+            unit = ""
+        elif rest and not _FILLERS.fullmatch(rest) and not re.fullmatch("[a-f]", rest):
             unknown.append(rest)
         for name, value in found.items():
             add_condition(conditions, name, value)
@@ -78,12 +83,21 @@ def _parse(text: str) -> Header:
     return _named(stem, None if unit is None else standard_spelling(unit), conditions, unknown)
 
 
+def _joins_name(part: str, stem: str) -> bool:
+    """Whether words in brackets belong to the name: "(predicted)", "(log10)", or a symbol such as "(Tg)"."""
+    if _NAME_WORDS.fullmatch(part):
+        return part != "N" and not (part == "min" and re.search("time|life|period", stem, re.IGNORECASE))
+    is_symbol = _SYMBOL.fullmatch(part) and not re.fullmatch("[a-f]", part) and not split_conditions(part)[0]
+    return bool(_LOG_WORD.fullmatch(part) or _builtin(part)[0] or (is_symbol and not is_unit(part)))
+
+
 def _named(stem: str, unit: str | None, conditions: dict[str, str], remarks: list[str]) -> Header:
     """A built-in property takes remarks as conditions. In any other name they stay, as they may define it."""
     linear = _LOG_WORD.sub("", stem)
     builtin, stated = _builtin(linear)
     if builtin is None:
-        return Header(snake_case(" ".join([stem, *remarks])), unit, conditions=conditions)
+        defining = [value for name, value in conditions.items() if name in _DEFINING_CONDITIONS]
+        return Header(snake_case(" ".join([stem, *defining, *remarks])), unit, conditions=conditions)
     for name, value in [*stated.items(), *(("note", remark) for remark in remarks)]:
         add_condition(conditions, name, value)
     return Header(builtin, unit, linear != stem, conditions)
@@ -91,9 +105,10 @@ def _named(stem: str, unit: str | None, conditions: dict[str, str], remarks: lis
 
 def _builtin(stem: str) -> tuple[str | None, dict[str, str]]:
     """The built-in property that the words name, if any, and the conditions among them."""
-    stem = re.sub(r"^(t_?d)[ ,_-]*(5|10|1|2|20|50)(?![\d.]) ?%?(?! ?(wt|pct|per|°))", r"\1 \2% ", stem, flags=re.I)
+    stem = re.sub(r"\b(t_?d)[ ,_-]*(5|10|1|2|20|50)(?![\d.]) ?%?(?! ?(wt|pct|per|°))", r"\1 \2% ", stem, flags=re.I)
     conditions, rest = split_conditions(stem)
-    key = re.sub("temp$", "temperature", squash(_FILLERS.sub("", rest)))
+    key = squash(_FILLERS.sub("", rest))
+    key = re.sub("temp(?!erature)", "temperature", re.sub("(?<=ity)rhov?$", "", key))
     if key == "tdmax":
         return "td", conditions | {"point": "max"}
     if key in _ALIASES:
@@ -105,26 +120,26 @@ def _builtin(stem: str) -> tuple[str | None, dict[str, str]]:
 
 def _split_suffix(text: str) -> tuple[str, str | None]:
     """Split off a unit that follows the name without brackets, as in "Tg/K", "Tg, °C" and "modulus_mpa"."""
-    for gap in re.finditer(r" ?[/,] ?| in |_in_|[ _]|(?<=[a-z])(?=°)", text):
+    for gap in re.finditer(r" ?[/,] ?| in |_in_|[ _-]|(?<=[a-z])(?=°)", text):
         stem, suffix = text[: gap.start()], text[gap.end() :]
-        if not stem or stem.count("(") != stem.count(")") or (re.search(r"[\d\[]$", stem) and suffix in ("%", "C", "K")):
-            continue
-        if _BRACKETS.fullmatch(suffix) and "/" not in gap[0]:
+        is_inside = not stem or len(re.findall(r"[(\[]", stem)) != len(re.findall(r"[)\]]", stem))
+        ends_condition = gap[0] == " " and stem[-1:].isdigit() and re.fullmatch("%|°?[CK]", suffix)
+        if is_inside or ends_condition or _BRACKETS.fullmatch(suffix):
             continue
         spellings = (re.sub("[_ ]per[_ ]", "/", suffix).replace("_", " "), suffix.replace("_", "/", 1))
         for unit in filter(is_unit, spellings):
-            if _suits(stem, unit, marked=gap[0].strip(" _") != ""):
+            if _suits(stem, unit, marked=gap[0].strip(" _-") != ""):
                 return stem, unit
     return text, None
 
 
 def _suits(stem: str, unit: str, marked: bool) -> bool:
     """Whether a trailing word is this name's unit, and no subscript like the g of "T_g" or the min of "Cp_min"."""
-    builtin, _ = _builtin(_BRACKETS.sub(" ", stem))
+    builtin, _ = _builtin(_LOG_WORD.sub("", _BRACKETS.sub(" ", stem).strip()))
     if builtin is not None:
         return conversion(unit, BUILTIN[builtin].unit or "") is not None
     if re.search(r"(\d|@| at)$", stem) and not re.fullmatch(r"t\w*\d", stem, re.IGNORECASE):
         return False
     if standard_spelling(unit) in ("K", "°C", "°F") and len(unit) == 1:
-        return bool(_TEMPERATURE_NAME.fullmatch(snake_case(stem))) or (marked and unit == "K")
+        return bool(TEMPERATURE_NAME.fullmatch(snake_case(stem))) or (marked and unit == "K")
     return bool(_SAFE_SUFFIX.fullmatch(unit)) or (marked and len(unit) > 2 and not _NAME_WORDS.fullmatch(unit))

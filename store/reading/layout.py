@@ -4,18 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import islice
 
 from unipoly.errors import UnipolyError
-from unipoly_store.reading.conditions import split_conditions
 from unipoly_store.reading.formats.sheet import Damaged, Record, Sheet
+from unipoly_store.reading.heading import STARTS_NUMBER, join_heading, unit_share
 from unipoly_store.reading.options import Options
-from unipoly_store.reading.text import is_missing, plain_signs, shorten, squash, tidy
-from unipoly_store.reading.units import is_unit
+from unipoly_store.reading.text import shorten
 from unipoly_store.reading.vocabulary import looks_like_repeat_unit, looks_like_smiles, structure_rank
 
 _SAMPLE_ROWS = 500
-_NUMERIC = re.compile(r"[-+−<>~]? ?[.,]?\d")
 _DECORATION = re.compile(r"#|//|```|[-=_:]{3,}$")
 
 
@@ -74,7 +72,7 @@ class Table:
         if _comparable(cells) in map(_comparable, self.heading):
             return False
         is_header = len(filled) > 1 and any(structure_rank(cell) == 3 for cell in filled)
-        if self.heading and (is_header or (not cells[self.structure] and _is_unit_row(cells, self.structure, 2))):
+        if self.heading and (is_header or (not cells[self.structure] and unit_share(cells, self.structure) > 0.5)):
             raise UnipolyError(
                 f"{self.place}, row {number}: a second table starts here with other headers or units. "
                 "Give it its own file or sheet."
@@ -93,7 +91,8 @@ def find_table(sheet: Sheet, place: str, options: Options) -> Table | None:
     if at is None:
         headers, heading, start = [""] * max(map(len, rows), default=0), [], 0
     else:
-        headers, heading, start = _join_header(rows, at, options)
+        named = max(range(len(rows[at])), key=lambda column: _header_claim(rows, at, column, options))
+        headers, heading, start = join_heading(rows, at, named)
     data = rows[start:]
     if sheet.separator is None or at is None:
         headers = headers + [""] * (max(map(len, data), default=0) - len(headers))
@@ -115,7 +114,7 @@ def _header_row(rows: list[list[str]], options: Options) -> int | None:
     for at, cells in enumerate(rows[:first]):
         above = cells if columns is None else [cells[column] for column in columns if column < len(cells)]
         rank = max((_rank(cell, options) for cell in above), default=0)
-        words = sum(bool(cell) and not _NUMERIC.match(cell) for cell in cells)
+        words = sum(bool(cell) and not STARTS_NUMBER.match(cell) for cell in cells)
         if rank < 3 and columns is not None:
             is_title = words < 2 <= sum(map(bool, rows[first])) or cells[0].startswith(("#", "```"))
             if is_title or not any(above) or any(looks_like_smiles(cell) and len(cell) > 1 for cell in above):
@@ -126,67 +125,14 @@ def _header_row(rows: list[list[str]], options: Options) -> int | None:
     return best
 
 
+def _header_claim(rows: list[list[str]], at: int, column: int, options: Options) -> tuple[bool, int]:
+    """How likely a cell of the header row is to head the structures."""
+    has_units = any(looks_like_repeat_unit(cell) for cells in rows[at:] for cell in cells[column : column + 1])
+    return has_units, _rank(rows[at][column], options)
+
+
 def _rank(header: str, options: Options) -> int:
     return 4 if options.names_structure(header) else structure_rank(header)
-
-
-def _join_header(rows: list[list[str]], at: int, options: Options) -> tuple[list[str], list[list[str]], int]:
-    """Headers completed from a row of group names above and rows of units below, their rows, and the next row."""
-    headers, heading, end = [tidy(cell) for cell in rows[at]], [rows[at]], at + 1
-    structure = max(range(len(headers)), key=lambda column: _rank(headers[column], options))
-    if at and sum(map(bool, rows[at - 1])) + (not rows[at - 1][0]) > 1:
-        heading.append(rows[at - 1])
-        groups = _spread(rows[at - 1] + [""] * len(headers), headers)
-        headers = [_under(group, own) if _is_detail(own) else own for group, own in zip(groups, headers, strict=False)]
-    while end < len(rows) and _continues_header(rows[end], headers, structure):
-        details = ["" if is_missing(cell) or squash(cell) in ("unit", "units") else cell for cell in rows[end]]
-        pairs = zip_longest(_spread(headers, details), details, fillvalue="")
-        headers = [own if column == structure else _under(own, detail) for column, (own, detail) in enumerate(pairs)]
-        heading.append(rows[end])
-        end += 1
-    return headers, heading, end
-
-
-def _spread(groups: list[str], details: list[str]) -> list[str]:
-    """Carry each group name to the right, over the columns that have only a detail."""
-    spread: list[str] = []
-    for group, detail in zip_longest(groups, details, fillvalue=""):
-        spread.append(group or (spread[-1] if detail and spread else ""))
-    return spread
-
-
-def _under(group: str, detail: str) -> str:
-    detail = _unbracketed(detail)
-    return f"{group} ({detail})" if group and detail and group != detail else group or detail
-
-
-def _unbracketed(cell: str) -> str:
-    text = tidy(cell)
-    return text[1:-1].strip() if text[:1] + text[-1:] in ("()", "[]", "（）") else text
-
-
-def _is_detail(header: str) -> bool:
-    """Whether a header says nothing without its group: it is empty, a unit, or a condition such as "onset"."""
-    text = plain_signs(_unbracketed(header))
-    return (is_unit(text) and not text.istitle()) or text in ("K", "C", "°C") or not split_conditions(text)[1]
-
-
-def _continues_header(cells: list[str], headers: list[str], structure: int) -> bool:
-    own = cells[structure] if structure < len(cells) else ""
-    if any(_NUMERIC.match(cell) and not _is_detail(cell) for cell in cells) or any("*" in cell[:2] for cell in cells):
-        return False
-    if looks_like_smiles(own) or cells[0].startswith("```"):
-        return False
-    unlabelled = is_missing(own) or own == headers[structure]
-    return _is_unit_row(cells, structure, 1) or (unlabelled and any(cell and _is_detail(cell) for cell in cells[1:]))
-
-
-def _is_unit_row(cells: list[str], structure: int, share: int) -> bool:
-    """Whether the row has units and no numbers. With a ``share`` of 2, most of what it has must be units."""
-    others = [_unbracketed(cell) for at, cell in enumerate(cells) if at != structure and not is_missing(cell)]
-    units = sum(is_unit(cell) and cell != "1" and cell not in ("PA", "PM") for cell in others)
-    has_numbers = any(_NUMERIC.match(cell) and not is_unit(cell) for cell in others)
-    return units > 0 and not has_numbers and (share == 1 or units * share > len(others))
 
 
 def _structure_column(headers: list[str], rows: list[list[str]], place: str, options: Options) -> int | None:
@@ -202,6 +148,11 @@ def _structure_column(headers: list[str], rows: list[list[str]], place: str, opt
         return 0 if is_list else None
     candidates.sort(key=lambda at: (-structure_rank(headers[at]), -(2 * units[at] > max(units.values(), default=0))))
     best = candidates[0]
+    if headers[best] and any(headers[at] == headers[best] for at in candidates[1:]):
+        raise UnipolyError(
+            f"{place} has two columns {shorten(headers[best])}, as if tables stood side by side. "
+            "Put one under the other, or rename one column."
+        )
     rivals = [at for at in candidates[1:] if 2 * units[at] > units[best]]
     if rivals and not structure_rank(headers[best]):
         first, second = (headers[at] or str(at + 1) for at in (best, rivals[0]))

@@ -1,18 +1,22 @@
 """Turning one property's cells into readings in its stored unit."""
 
 import math
+import re
 from dataclasses import dataclass, field
 
 from unipoly_store.reading.conditions import add_condition, note_conditions
 from unipoly_store.reading.formats.sheet import Typed
+from unipoly_store.reading.headers import TEMPERATURE_NAME
 from unipoly_store.reading.numbers import AMBIGUOUS, PLAIN_NUMBER, CellError, Figure, mark_evidence, parse_cell
 from unipoly_store.reading.rows import Reading
 from unipoly_store.reading.survey import own_unit
 from unipoly_store.reading.text import shorten
 from unipoly_store.reading.units import Conversion, conversion, is_unit, split_logarithm
-from unipoly_store.schemas.properties import Property
+from unipoly_store.schemas.properties import BUILTIN, Property
 
 IMPOSSIBLE = "impossible value"
+_DIFFERENCE = re.compile(r"^delta_|_(shift|difference|depression|increase|width)$")
+_ABSOLUTE_ZERO = {"K": 0.0, "°C": -273.15, "°F": -459.67}
 _PLACEHOLDERS = (-999.0, -9999.0, -99999.0)
 
 
@@ -45,9 +49,13 @@ class Measure:
     from_log: bool = False
     conditions: dict[str, str] = field(default_factory=dict)
     _direct: Conversion | None = field(init=False)
+    _possible: tuple[float, float] = field(init=False)
 
     def __post_init__(self) -> None:
         self._direct = self.converter(self.unit) if self.style.point == (False,) else None
+        self._possible = self.prop.possible
+        if self.prop.name not in BUILTIN and TEMPERATURE_NAME.fullmatch(self.prop.name):
+            self._possible = (_ABSOLUTE_ZERO.get(self.prop.unit or "", -math.inf), math.inf)
 
     def converter(self, unit: str | None) -> Conversion | None:
         """The conversion from ``unit`` to the stored one, or None if there is none."""
@@ -57,7 +65,7 @@ class Measure:
             return None
         if self.from_log and not split_logarithm(unit)[0]:
             unit = f"log10({unit})"
-        return conversion(unit, self.prop.unit, self.prop.name.startswith("delta_"))
+        return conversion(unit, self.prop.unit, bool(_DIFFERENCE.search(self.prop.name)))
 
     def read(self, cell: str, conditions: dict[str, str], error_cell: str = "") -> Reading:
         """The reading in a cell that is not missing, or ``CellError``. ``error_cell`` is from a ± column."""
@@ -122,11 +130,11 @@ class Measure:
 
     def _stored(self, number: float, converter: Conversion) -> float:
         value = converter.value(number)
-        low, high = self.prop.possible
+        low, high = self._possible
         if not low < value < high:
-            unit = self.prop.unit
-            limits = f"{value:g} {unit} is not between {low:g} and {high:g} {unit}" if unit else "it is too large"
-            raise CellError(IMPOSSIBLE, f"is physically impossible for {self.prop.name}: {limits}")
+            side = f"above {low:g}" if value <= low else f"below {high:g}"
+            limit = f"{side} {self.prop.unit or ''}".strip()
+            raise CellError(IMPOSSIBLE, f"is physically impossible: {self.prop.name} must be {limit}")
         if self.prop.log and value <= 0:
             raise CellError(IMPOSSIBLE, f"is not positive, as the logarithmic property {self.prop.name} must be")
         if number in _PLACEHOLDERS:

@@ -31,6 +31,8 @@ _QUALIFIERS = {
 }
 _PREFIXES = [(sign, re.compile(rf"(?:{words}) ?", re.IGNORECASE)) for sign, words in _QUALIFIERS.items()]
 _SUFFIXES = {"+": ">=", "or more": ">=", "or higher": ">=", "or less": "<=", "or lower": "<=", "?": "~"}
+_SUFFIXES |= {"(min)": ">=", "min.": ">=", "(max)": "<=", "max": "<=", "max.": "<="}
+_SUFFIXES |= dict.fromkeys(("approx", "approx.", "(approx)", "(approx.)", "(ca.)", "(est.)"), "~")
 _LINK = re.compile(
     r" ?(?P<unit>°? ?[CFK]|%|[kMG]Pa)? ?(?P<link>±|\+ ?/? ?-|-{1,2}(?= )|-|~|to|\.{2,3}) ?(?=[-+]? ?[.,]?\d)",
     re.IGNORECASE,
@@ -77,14 +79,14 @@ class _Number:
 @lru_cache(maxsize=16384)
 def parse_cell(cell: str, grouped: bool = False) -> Figure:
     """Read a cell, or raise ``CellError``. With ``grouped``, "1,234" and "1.234" are 1234, and otherwise 1.234."""
-    text = plain_signs(cell[: _LONGEST_CELL + 1]).lstrip("'=")
+    text = re.sub("^('|=(?![<>]) ?)", "", plain_signs(cell[: _LONGEST_CELL + 1]))
     if len(cell) > _LONGEST_CELL:
         raise CellError(NOT_A_NUMBER, "is not a number")
     if _DATE.match(text) and not re.fullmatch(r"\d{1,3}(\.\d{3})+(,\d+)?", text):
         raise CellError(NOT_A_NUMBER, "is a date, which a spreadsheet may have made of a number")
     if re.fullmatch(r"\([\d.,]+\)|[\d.,]+ ?-", text):
         raise CellError(AMBIGUOUS, "may or may not be negative; write a minus sign in front, or the number alone")
-    qualifier, text = _split_qualifier(plain_signs(cell) if cell.startswith(("=>", "=<")) else text)
+    qualifier, text = _split_qualifier(re.sub(r"\((± ?[\d.,]+)\)", r"\1", text))
     if shared := _SHARED_POWER.fullmatch(text):
         inner, rest = _read_numbers(shared["inner"], grouped)
         figure = _scaled(inner, float(f"1e{shared['times'].strip('(){}')}"))
@@ -222,15 +224,16 @@ def _scaled(figure: Figure, factor: float) -> Figure:
 
 def _with_tail(figure: Figure, tail: str) -> Figure:
     """Add the unit, notes and trailing qualifier that follow the numbers."""
-    notes = list(figure.notes)
-    while note := _NOTE.search(tail):
-        notes.insert(0, (note["at"] or note["aside"] or note[0]).strip())
-        tail = tail[: note.start()].strip()
-    qualifier = figure.qualifier
-    for suffix, sign in _SUFFIXES.items():
-        if tail.endswith(suffix):
-            qualifier, tail = sign, tail.removesuffix(suffix).strip()
-    if re.match(r"([,;/&:]|and|or)? ?[-+]?[.,]?\d", tail) and not tail.startswith("1/"):
+    notes, qualifier = list(figure.notes), figure.qualifier
+    while True:
+        if suffix := next((suffix for suffix in _SUFFIXES if tail.lower().endswith(suffix)), None):
+            qualifier, tail = _SUFFIXES[suffix], tail[: -len(suffix)].strip()
+        elif note := _NOTE.search(tail):
+            notes.insert(0, (note["at"] or note["aside"] or note[0]).strip())
+            tail = tail[: note.start()].strip()
+        else:
+            break
+    if re.search(r"^([/&:]|and|or)? ?[-+]?[.,]?\d|[,;] ?-?\d", tail) and not tail.startswith("1/"):
         raise CellError(AMBIGUOUS, "holds several numbers; give each value its own row")
     if tail and not re.match(r"[^\W\d]|[°%‰/(]|1/", tail):
         raise CellError(NOT_A_NUMBER, "is not a number")

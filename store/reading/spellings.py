@@ -5,6 +5,7 @@ symbols listed here count as units.
 """
 
 import re
+from fractions import Fraction
 from functools import lru_cache
 
 from unipoly_store.reading.text import plain_signs
@@ -18,12 +19,16 @@ _PURE_NUMBER = re.compile(r"|-|1|none|unitless|dimensionless|nounits?|fraction|r
 _PERCENT = re.compile(r"(wt|weight|mass)?\.?-?(%|percent|pct)(w/w|wt)?")
 
 _AS_IN_PINT = (
-    "m cm mm km nm um pm g kg mg ug mol mmol kmol L mL dL uL min h Hz kHz MHz GHz Pa kPa MPa GPa hPa bar mbar atm psi "
-    "ksi torr mmHg cmHg N mN kN dyn kgf lbf lb ft J kJ MJ mJ cal kcal eV meV hartree W mW kW V kV MV Da kDa cP ppm "
-    "barrer debye day angstrom poise BTU"
+    "m dm cm mm km nm um pm g kg mg ug mol mmol kmol L mL dL uL min h Hz kHz MHz GHz Pa kPa MPa GPa hPa bar mbar atm "
+    "psi ksi torr mmHg cmHg N mN kN dyn kgf lbf lb ft J kJ MJ mJ cal kcal eV meV hartree W mW kW V kV MV Da kDa "
+    "cP ppm barrer debye day angstrom poise BTU"
 )
 _SYMBOLS = {symbol: symbol for symbol in _AS_IN_PINT.split()} | {
     "mPa": "mPa",
+    "Mg": "tonne",
+    "gm": "g",
+    "meter": "m",
+    "metre": "m",
     "K": "kelvin",
     "C": "kelvin",
     "F": "degR",
@@ -63,6 +68,8 @@ _REWRITES = [
         (r"ω|ohms", "ohm"),
         (r"(?:°|deg) ?([CFK])\b", r" \1"),
         (r"\bper\b", "/"),
+        (r" x ", " "),
+        (r"(?<=m) (?=[23]\b)", ""),
         (r"(ohm)(c?m)\b", r"\1 \2"),
         (r"(?<![a-z])(m|cm|g|kg|mol)(K)(?![a-z])", r"\1 \2"),
         (r"(?<![a-z])(k?g|W|[mu]?S|k?J)(c?m|k?g|mol|mL)(?=\^?-\d)", r"\1 \2"),
@@ -73,7 +80,8 @@ _REWRITES = [
 ]
 _FACTOR = re.compile(r"[x×]? ?(?:10 ?\^ ?\(?([-+]?\d{1,2})\)?|10(-\d{1,2})|1e([-+]?\d{1,2}))(?!\d)[ *·]*(?=\D)", re.I)
 _TERM = re.compile(
-    r"[ *·×]*(?:(?P<mark>[/()])|(?P<symbol>[^\W\d_]+|[%°])(?:(?:\^|\*\*)?[({]?(?P<power>-?\d(?:\.5|/2)?)(?!\d))?"
+    r"[ *·×]*(?:(?P<mark>[/()])|(?P<symbol>[^\W\d_]+|[%°])(?:(?:\^|\*\*)?[({]?"
+    r"(?P<power>-?(?:[13]/2|\d(?:\.5)?))(?!\d))?"
     r"(?:(?<=[({]\d)[)}]|(?<=[({]-\d)[)}])?)"
 )
 _SIEMENS = re.compile(r"([mun]?)S ?(/ ?[cm]?m|[ *·][cm]?m\^?-1)", re.IGNORECASE)
@@ -123,7 +131,7 @@ def _product(text: str) -> str | None:
         below = below or term["mark"] == "/"
         if term["symbol"]:
             name = _symbol(term["symbol"])
-            power = float((term["power"] or "1").replace("1/2", "0.5").replace("3/2", "1.5").replace("/2", "e9"))
+            power = float(Fraction(term["power"] or 1))
             if name is None or abs(power) > 4 or (below and power < 0):
                 return None
             terms.append(f"{name}**{-power if below else power:g}")

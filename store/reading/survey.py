@@ -9,7 +9,7 @@ from itertools import islice
 from unipoly.errors import UnipolyError
 from unipoly_store.reading.formats.sheet import Damaged, Typed
 from unipoly_store.reading.layout import Table
-from unipoly_store.reading.numbers import AMBIGUOUS, PLAIN_NUMBER, CellError, Figure, mark_evidence, parse_cell
+from unipoly_store.reading.numbers import PLAIN_NUMBER, CellError, Figure, mark_evidence, parse_cell
 from unipoly_store.reading.text import is_missing
 from unipoly_store.reading.units import is_unit
 
@@ -47,9 +47,8 @@ class Tally:
     def _add_text(self, cell: str, count: int) -> None:
         try:
             figure = _either_reading(cell)
-        except CellError as error:
-            # Codes such as "2-1" and lists such as "1, 2" count for neither side.
-            self.others += 0 if error.cause == AMBIGUOUS else count
+        except CellError:
+            self.others += count
             return
         unit = own_unit(figure)
         if unit is not None and (unit in self.units or len(self.units) < _MOST_UNITS):

@@ -135,14 +135,14 @@ def _holds_values(value: ValueColumn, tallies: _Tallies, table: Table, resolver:
     others = sum(tally.others for tally in _flat(tallies))
     if column.chosen or value.label is not None or resolver.is_known(column.header.name):
         return True
-    if column.text and numbers and (numbers >= others or is_unit(column.header.unit or "")):
+    if column.text and (numbers >= others or is_unit(column.header.unit or "")) and numbers + others:
         return True
     for demoted in (column, *value.companions):
         demoted.role, demoted.owner, demoted.note = "metadata", None, None
     if not column.text:
         _place_unnamed(column, numbers > others, table)
     elif numbers:
-        column.note = f"mostly text; to read its {numbers} numbers, use --column"
+        column.note = "mostly text; to read its numbers, use --column HEADER=NAME"
         logger.warning("%s: %s is kept as metadata: %s.", table.place, shorten(column.text), column.note)
     return False
 

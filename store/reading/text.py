@@ -12,6 +12,7 @@ _MISSING = frozenset(
     | {"not available", "not applicable", "not measured", "not determined", "not reported", "not tested"}
 )
 _SUPERSCRIPTS = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+_FOOTNOTE = re.compile("[ᵃᵇᶜᵈᵉᶠ]")
 _SIGNS = str.maketrans(
     dict.fromkeys("−–—‐‑‒―﹣", "-")
     | dict.fromkeys("º˚∘", "°")
@@ -36,6 +37,7 @@ def plain_signs(text: str) -> str:
     """``text`` with one spelling for each sign: "−1×10⁻³ ℃" becomes "-1×10^-3 °C"."""
     if not text.isascii():
         # Superscripts are marked first, as compatibility normalisation would turn 10³ into 103.
+        text = _FOOTNOTE.sub(r" (\g<0>)", re.sub("[⁰ᵒ](?=[CF])", "°", text))
         text = _SUPERSCRIPTS.sub(lambda power: f"^{power[0]}", text.translate(_SIGNS))
         text = unicodedata.normalize("NFKC", text).translate(_SIGNS).replace("^^", "^")
     return " ".join(tidy(text).split())

@@ -24,7 +24,7 @@ _ROLES = {
     r"|(reaction|polymeri[sz]ation)(type|mechanism|conditions?|method|temp(erature)?|time|solvent)?|mechanism"
     r"|catalyst|initiator|processing(conditions?|method)?|diamine|dianhydride|diacid|diol",
     "condition": r"(test(ing)?|meas(urement|uring)?|ambient|annealing|anneal|cur(e|ing)|drying|sample|processing)?"
-    r"(temp(erature)?|press(ure)?|methods?|conditions?|time|freq(uency)?|atmosphere|date)|t|technique|instrument"
+    r"(temp(erature)?|press(ure)?|methods?|conditions?|time|freq(uency)?|atmosphere|date)|t|p|measuredat|technique|instrument"
     r"|standard|gas|(weight|mass|wt)loss|tacticity|grade|m[nwzv]|mwmn|dpn?|degreeofpolymeri[sz]ation|pdi|đ"
     r"|((number|weight|viscosity)average)?(molarmass|mol(ecular)?(weight|wt|mass))(m[nw])?|(poly)?dispersity(index)?"
     r"|(heating|cooling|scan|strain|shear)rate|(relative)?humidity|rh|solvent|(film|sample)?thickness|wavelength|ph"
@@ -32,10 +32,10 @@ _ROLES = {
     "property": r"prop(erty)?(name|type)?|quantity|parameter|variable",
     "unit": r"(property|value|measurement)?units?|uom",
     "qualifier": r"(value)?(qualifier|relation|inequality)",
-    "value": r"(property|measured|numeric|exp|experimental)?values?|val|y|target|label|result|measurement",
+    "value": r"(property|measured|numeric|exp|experimental)?values?\d?|val|y|target|label|result|measurement",
 }
 _PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
-_ID_SUFFIX = re.compile(r"[\W_](?i:id|no|code)\.?$|[a-z]I[Dd]$")
+_ID_SUFFIX = re.compile(r"[\W_](?i:id|no|code)\.?$|[a-z]I[Dd]$|#$")
 _MAIN_STRUCTURE = re.compile(
     r"(polymer|canonical|repeat(ing)?unit|ru|sru|cru)?p?smiles?(string|list|representation)?"
     r"|smi|repeat(ing)?unit|(polymer|chemical)?structure|sru|cru"

@@ -69,10 +69,19 @@ def _document(opener: Callable[[], TextIO], path: Path) -> list[_Object]:
     if isinstance(document, _Object):
         if any(looks_like_repeat_unit(key.strip()) for key, _ in document):
             return [_keyed(smiles, content) for smiles, content in document]
+        columns = dict(document)
+        if _are_columns(list(columns.values())):
+            return [_Object(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
         tables = [value for _, value in document if isinstance(value, list) and value and isinstance(value[0], _Object)]
         document = tables[0] if len(tables) == 1 else [document]
     items = document if isinstance(document, list) else [document]
     return [item if isinstance(item, _Object) else _Object([("smiles", item)]) for item in items]
+
+
+def _are_columns(values: list[Any]) -> bool:
+    """Whether the values are equally long lists of single items."""
+    is_flat = all(isinstance(value, list) and not any(isinstance(item, _Object) for item in value) for value in values)
+    return is_flat and len(set(map(len, values))) == 1
 
 
 def _keyed(smiles: str, content: Any) -> _Object:
