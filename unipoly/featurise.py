@@ -7,6 +7,7 @@ from unipoly.chem.conformer import make_conformer
 from unipoly.chem.descriptors import chain_descriptors
 from unipoly.chem.fingerprint import chain_fingerprints
 from unipoly.chem.graph import periodic_graph
+from unipoly.chem.groups import polymer_class
 from unipoly.records import Job, Record
 
 
@@ -28,4 +29,5 @@ def featurise(job: Job) -> Record:
         counts=counts,
         bits=bits,
         descriptors=chain_descriptors(chain),
+        polymer_class=polymer_class(chain),
     )

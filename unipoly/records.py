@@ -65,3 +65,4 @@ class Record:
     counts: Counts
     bits: np.ndarray  # uint8 [128]: 1,024 packed Morgan bits of radius 2
     descriptors: np.ndarray  # float32 [descriptors]
+    polymer_class: str | None = None  # As derived from the structure.

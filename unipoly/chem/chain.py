@@ -75,15 +75,24 @@ class Chain:
         return self.oligomer(2 * flank + 1), range(flank * len(self.atoms), (flank + 1) * len(self.atoms))
 
     def capped(self, count: int = 1) -> Chem.Mol:
-        """An oligomer as an ordinary molecule. Hydrogen caps a single bond, and carbon any other."""
+        """An oligomer as an ordinary molecule. Hydrogen caps each end, or carbon where it would lose information."""
         mol = Chem.RWMol(self.oligomer(count))
         for index in range(mol.GetNumAtoms() - len(self.ends), mol.GetNumAtoms()):
             end = mol.GetAtomWithIdx(index)
             end.SetIsotope(0)
             end.SetNoImplicit(False)
-            end.SetAtomicNum(1 if end.GetBonds()[0].GetBondType() == Chem.BondType.SINGLE else 6)
-        options = Chem.RemoveHsParameters()
-        options.removeDefiningBondStereo = True
-        mol = Chem.RemoveHs(mol, options)
+            end.SetAtomicNum(6 if _needs_carbon(end) else 1)
+        mol = Chem.RemoveHs(mol)
         Chem.AssignStereochemistry(mol, cleanIt=True, force=True)
         return mol
+
+
+def _needs_carbon(end: Chem.Atom) -> bool:
+    """Hydrogen cannot take a multiple bond, and would erase a stereocentre or a double bond's geometry."""
+    (bond,) = end.GetBonds()
+    atom = bond.GetOtherAtom(end)
+    return (
+        bond.GetBondType() != Chem.BondType.SINGLE
+        or atom.GetChiralTag() != Chem.ChiralType.CHI_UNSPECIFIED
+        or any(other.GetStereo() != Chem.BondStereo.STEREONONE for other in atom.GetBonds())
+    )

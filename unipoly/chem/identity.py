@@ -80,7 +80,7 @@ class _Cycle:
 
     def _atom_key(self, position: int) -> _Key:
         atom = self.mol.GetAtomWithIdx(self.path[position])
-        return atom.GetAtomicNum(), atom.GetDegree(), atom.IsInRing()
+        return atom.GetAtomicNum(), atom.GetDegree(), atom.IsInRing(), atom.GetTotalNumHs()
 
     def cut_at_single_bond(self) -> "_Cycle":
         """Move the ends off a double bond where possible, since no geometry can be written across a cut."""
@@ -149,5 +149,5 @@ class _Cycle:
 
 def _cut_rank(one: _Key, other: _Key) -> _Key:
     """Lowest for the bond that polymerisation usually forms: at a heteroatom, outside rings, as in an ester."""
-    elements, degrees, in_ring = zip(one, other, strict=True)
-    return elements == (6, 6), sum(in_ring), -sum(degrees)
+    elements, degrees, in_ring, hydrogens = zip(one, other, strict=True)
+    return elements == (6, 6), sum(in_ring), -sum(degrees), -sum(hydrogens)

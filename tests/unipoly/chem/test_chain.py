@@ -26,7 +26,7 @@ def test_oligomer_atoms_come_unit_by_unit():
     [
         ("*C*", 3, "CCC"),
         ("*=C=*", 1, "C=C=C"),
-        ("*/C=C/*", 3, "C=C/C=C/C=C"),
+        ("*/C=C/*", 3, "C/C=C/C=C/C=C/C"),
         ("*c1ccc(*)[nH]1", 1, "c1ccc[nH]1"),
         ("*O[C@@H](C)C(*)=O", 2, "O[C@@H](C)C(=O)O[C@@H](C)C=O"),
         ("*c1cc(*)c(*)cc1*", 2, "c1ccccc1"),
