@@ -1,0 +1,1 @@
+"""The folder on disk: its catalog, consistent reads, transactions, snapshots and housekeeping."""

@@ -1,0 +1,85 @@
+"""The one file that says what a store holds.
+
+Lance has no transactions across tables. The catalog names one version of each table, and is replaced atomically, so
+it is the commit point for all of them together. A snapshot is a saved copy of it.
+"""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from unipoly.errors import UnipolyError
+from unipoly.files import atomic_path
+from unipoly_store.schemas.properties import BUILTIN, Property
+from unipoly_store.schemas.tables import FORMAT_VERSION
+
+CATALOG_FILE = "catalog.json"
+
+
+@dataclass
+class Source:
+    """A file that was ingested. It is known by either path, so that a store can move with its data or without."""
+
+    id: int
+    name: str
+    path: str | None  # Absolute. None for the earlier version of a file that was appended to.
+    relative_path: str | None  # From the store's folder.
+
+
+@dataclass
+class Space:
+    """The vectors of one model under one featuriser. Vectors of two spaces are never compared."""
+
+    name: str
+    model_id: str
+    model_name: str
+    descriptor_names: list[str]
+
+    @property
+    def table(self) -> str:
+        return f"embeddings_{self.name}"
+
+
+@dataclass
+class Catalog:
+    """A state of the store."""
+
+    identity: str = ""  # The code and RDKit versions that wrote the polymers' keys.
+    tables: dict[str, int] = field(default_factory=dict)
+    sources: list[Source] = field(default_factory=list)
+    custom_properties: dict[str, Property] = field(default_factory=dict)
+    spaces: dict[str, Space] = field(default_factory=dict)
+    active_space: str | None = None
+    heads: dict[str, str] = field(default_factory=dict)  # Name to folder, under heads/.
+
+    @property
+    def properties(self) -> dict[str, Property]:
+        """The built-in properties, then the store's own."""
+        return BUILTIN | self.custom_properties
+
+    def save(self, path: Path) -> None:
+        content = {"format_version": FORMAT_VERSION, **asdict(self)}
+        content["custom_properties"] = {
+            name: {"unit": entry.unit, "log": entry.log} for name, entry in self.custom_properties.items()
+        }
+        with atomic_path(path) as temporary:
+            temporary.write_text(json.dumps(content, indent=1), encoding="utf-8")
+
+    @classmethod
+    def parse(cls, data: bytes, path: Path) -> "Catalog":
+        try:
+            content = json.loads(data)
+            version = content.pop("format_version")
+            if version > FORMAT_VERSION:
+                raise UnipolyError(
+                    f"The store at {path.parent} has format {version}, and this release reads up to {FORMAT_VERSION}. "
+                    "Upgrade unipoly-store."
+                )
+            content["sources"] = [Source(**entry) for entry in content["sources"]]
+            content["spaces"] = {name: Space(**entry) for name, entry in content["spaces"].items()}
+            content["custom_properties"] = {
+                name: Property(name, **entry) for name, entry in content["custom_properties"].items()
+            }
+            return cls(**content)
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise UnipolyError(f"{path} is damaged ({error!r}). Restore it from a backup.") from error

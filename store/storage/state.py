@@ -1,0 +1,118 @@
+"""A consistent, read-only view of every table."""
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, TypeVar
+
+import lance
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from unipoly.errors import UnipolyError
+from unipoly_store.schemas.properties import Property
+from unipoly_store.schemas.tables import SCHEMAS, embeddings_schema
+from unipoly_store.storage.catalog import Catalog, Space
+
+T = TypeVar("T")
+
+
+class State:
+    """The store as one catalog describes it. Later writes do not change what it returns.
+
+    The table name ``embeddings`` stands for the active model's table.
+    """
+
+    def __init__(self, path: Path, catalog: Catalog) -> None:
+        self.path, self.catalog = path, catalog
+        self._memo: dict[Hashable, Any] = {}
+
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Keep something that is derived from this state for as long as the state is in use."""
+        if key not in self._memo:
+            self._memo[key] = compute()
+        return self._memo[key]
+
+    @property
+    def space(self) -> Space:
+        """The active model's vector space."""
+        if self.catalog.active_space is None:
+            raise UnipolyError(f"The store at {self.path} has no polymers yet. Run: unipoly-store ingest FILE")
+        return self.catalog.spaces[self.catalog.active_space]
+
+    def model_folder(self, space: Space | None = None) -> Path:
+        """The store's own copy of a space's model."""
+        return self.path / "models" / (space or self.space).model_id
+
+    def head_folder(self, name: str) -> Path:
+        return self.path / "heads" / self.catalog.heads[name]
+
+    def find_property(self, name: str) -> Property:
+        """The property of this name or alias, in any letter case."""
+        known = self.catalog.properties
+        wanted = "_".join(name.lower().replace("-", " ").split())
+        for entry in known.values():
+            if wanted == entry.name or wanted in entry.aliases:
+                return entry
+        close = get_close_matches(wanted, known, n=3)
+        fix = f"Did you mean {' or '.join(close)}?" if close else "'unipoly-store info' lists them."
+        raise UnipolyError(f"The store has no property '{name}'. {fix}")
+
+    def table_name(self, name: str) -> str:
+        return self.space.table if name == "embeddings" and self.catalog.active_space else name
+
+    def dataset(self, name: str) -> lance.LanceDataset | None:
+        """The Lance dataset at this state's version, or None if nothing was ever written to it."""
+        name = self.table_name(name)
+        if name not in self.catalog.tables:
+            return None
+        return self.cached(("dataset", name), lambda: open_table(self.path, name, self.catalog.tables[name]))
+
+    def count(self, name: str) -> int:
+        dataset = self.dataset(name)
+        return 0 if dataset is None else dataset.count_rows()
+
+    def table(self, name: str, columns: Sequence[str] | None = None, *, ids: Collection[str] | None = None) -> pa.Table:
+        """Read a table, or its rows for the polymers ``ids``, in no set order."""
+        dataset = self.dataset(name)
+        if dataset is None:
+            empty = SCHEMAS.get(name, embeddings_schema(1, 1)).empty_table()
+            return empty.select(columns) if columns else empty
+        return read_rows(dataset, columns, "polymer_id", ids)
+
+    def rows(self, name: str, ids: Sequence[str], columns: Sequence[str] | None = None) -> pa.Table:
+        """From a table with one row for each polymer, the rows for ``ids`` in that order."""
+        needed = list(dict.fromkeys(["polymer_id", *columns])) if columns else None
+        found = self.table(name, needed, ids=set(ids))
+        aligned = found.take(pc.index_in(pa.array(ids, pa.string()), found["polymer_id"].combine_chunks()))
+        return aligned.select(columns) if columns else aligned
+
+
+def read_rows(
+    dataset: lance.LanceDataset, columns: Sequence[str] | None, key: str, values: Collection[str] | None
+) -> pa.Table:
+    """The rows whose ``key`` is one of ``values``, or all of them."""
+    selection = list(columns) if columns else None
+    if values is None:
+        return dataset.to_table(selection)
+    if len(values) <= 1000:
+        return dataset.to_table(selection, filter=one_of(key, values))
+    wanted = pc.is_in(dataset.to_table([key])[key], pa.array(list(values), pa.string()))
+    return dataset.take(pc.indices_nonzero(wanted), selection)
+
+
+def one_of(column: str, values: Collection[str]) -> pc.Expression:
+    """A Lance filter in which quotes and backslashes stay text."""
+    return pc.field(column).isin(pa.array(list(values), pa.string())) if values else pc.scalar(False)
+
+
+def open_table(store: Path, name: str, version: int | None = None) -> lance.LanceDataset:
+    try:
+        return lance.dataset(table_path(store, name), version=version)
+    except ValueError as error:
+        raise UnipolyError(f"The table {name} in {store} is missing or damaged. Restore it from a backup.") from error
+
+
+def table_path(store: Path, name: str) -> Path:
+    """Where LanceDB expects a table of this name."""
+    return store / f"{name}.lance"

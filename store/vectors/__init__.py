@@ -1,0 +1,1 @@
+"""Computing, storing and fetching one model's vectors."""

@@ -1,0 +1,111 @@
+"""Running featurisation and the store's model, and refusing to when the results would not match the stored ones."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from unipoly.batching import batched
+from unipoly.errors import UnipolyError
+from unipoly.records import Job, Record
+from unipoly_store.schemas.tables import TEXT_COLUMNS, VECTOR_COLUMNS
+from unipoly_store.storage.catalog import Space
+from unipoly_store.storage.lookup import find_ids
+from unipoly_store.storage.state import State
+from unipoly_store.vectors.rows import embedding_rows, matrix, stored_jobs
+
+if TYPE_CHECKING:
+    from unipoly.embedding.embedder import Embedder
+
+CHUNK_SIZE = 256
+_PROBES = 6
+_PROBE_COSINE = 0.995  # Leaves room for mixed precision on a GPU.
+_FEW = 16  # Up to this many polymers are featurised sooner than workers could start.
+
+Chunk = tuple[list[Record], dict[str, np.ndarray]]
+
+
+@lru_cache(maxsize=2)
+def load_embedder(folder: Path, device: str) -> "Embedder":
+    """A model that stays loaded between calls. Only for folders named by their content, as a store's are."""
+    from unipoly.embedding.embedder import Embedder
+
+    return Embedder(folder, device=device)
+
+
+def store_embedder(state: State, device: str = "auto", *, text: bool = True) -> "Embedder":
+    """The store's active model, once probes have shown that it still gives the stored vectors."""
+    embedder = load_embedder(state.model_folder(), device)
+    if state.cached(("drift", device, text), lambda: has_drifted(state, state.space, embedder, text=text)):
+        raise UnipolyError(
+            "This software version gives other vectors than the stored ones, so the two cannot be compared. "
+            "Run 'unipoly-store embed' to recompute them."
+        )
+    return embedder
+
+
+def has_drifted(state: State, space: Space, embedder: "Embedder", *, text: bool = True) -> bool:
+    """Embed a few stored polymers again and compare. This catches changes in RDKit, torch and our own code alike."""
+    from unipoly.chem.descriptors import DESCRIPTOR_NAMES
+    from unipoly.featurise import featurise
+
+    if embedder.model_id != space.model_id or list(DESCRIPTOR_NAMES) != space.descriptor_names:
+        return True
+    dataset = state.dataset(space.table)
+    if dataset is None or not (size := dataset.count_rows()):
+        return False
+    stored = dataset.take(np.unique(np.linspace(0, size - 1, _PROBES, dtype=int)).tolist())
+    ids = stored["polymer_id"].to_pylist()
+    records = [featurise(job) for job in stored_jobs(state, ids)]
+    fresh = embedding_rows(ids, records, embedder.embed(records, text=text))
+    if any(not fresh[name].equals(stored[name]) for name in ("bits", "count_keys")):
+        return True
+    if not np.allclose(matrix(fresh["descriptors"]), matrix(stored["descriptors"]), rtol=1e-2, atol=1e-2):
+        return True
+    compared = (name for name in VECTOR_COLUMNS if name in fresh.column_names)
+    return any((_cosine(matrix(fresh[name]), matrix(stored[name])) < _PROBE_COSINE).any() for name in compared)
+
+
+def embed_records(records: Iterable[Record], embedder: "Embedder", *, text: bool = True) -> Iterator[Chunk]:
+    """Run the model on chunks of a stream, while the workers that feed it go on."""
+    for chunk in batched(records, CHUNK_SIZE):
+        yield chunk, embedder.embed(chunk, text=text)
+
+
+def featurise_jobs(jobs: Sequence[Job], workers: int | None = None) -> Iterator[Record]:
+    """Featurise a few jobs in this process, and more in workers."""
+    if len(jobs) <= _FEW:
+        from unipoly.featurise import featurise
+
+        return map(featurise, jobs)
+    from unipoly.workers import featurise_all
+
+    return featurise_all(jobs, workers)
+
+
+def vectors_for(
+    state: State, canonicals: Sequence[str], columns: Sequence[str], *, device: str = "auto", workers: int | None = None
+) -> pa.Table:
+    """``polymer_id`` and these embeddings columns for each canonical SMILES, in order. Nothing is written.
+
+    A stored polymer gives its stored row. Any other is computed with an offline caption, and has a null id.
+    """
+    columns = list(dict.fromkeys(["polymer_id", *columns]))
+    ids = find_ids(state, canonicals)
+    new = [smiles for smiles in dict.fromkeys(canonicals) if smiles not in ids]
+    parts = [state.rows("embeddings", list(ids.values()), columns)]
+    if new:
+        text = any(name in TEXT_COLUMNS for name in columns)
+        embedder = store_embedder(state, device, text=text)
+        records = featurise_jobs([Job(smiles) for smiles in new], workers)
+        for chunk, vectors in embed_records(records, embedder, text=text):
+            parts.append(embedding_rows([None] * len(chunk), chunk, vectors).select(columns))
+    position = {smiles: index for index, smiles in enumerate([*ids, *new])}
+    return pa.concat_tables(parts).take(pa.array([position[smiles] for smiles in canonicals], pa.int64()))
+
+
+def _cosine(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    return (one * other).sum(axis=1) / (np.linalg.norm(one, axis=1) * np.linalg.norm(other, axis=1))

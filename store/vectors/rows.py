@@ -1,0 +1,85 @@
+"""Between the model's arrays and the store's Arrow rows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from unipoly.batching import batched
+from unipoly.errors import UnipolyError
+from unipoly.records import Conformer, Counts, Job, Record
+from unipoly_store.schemas.tables import SCHEMAS, VECTOR_COLUMNS, embeddings_schema
+from unipoly_store.storage.state import State
+
+
+def polymer_rows(ids: Sequence[str], records: Sequence[Record], caption_sources: Sequence[str]) -> pa.Table:
+    conformers = [record.conformer for record in records]
+    columns = {
+        "polymer_id": ids,
+        "smiles": [record.smiles for record in records],
+        "key": [record.smiles for record in records],
+        "formula": [record.formula for record in records],
+        "derived_class": [record.polymer_class for record in records],
+        "caption": [record.caption for record in records],
+        "caption_source": caption_sources,
+        "atomic_numbers": [conformer and conformer.numbers for conformer in conformers],
+        "positions": [conformer and conformer.positions.ravel() for conformer in conformers],
+    }
+    return pa.table(columns, SCHEMAS["polymers"])
+
+
+def embedding_rows(ids: Sequence[str | None], records: Sequence[Record], vectors: Mapping[str, np.ndarray]) -> pa.Table:
+    """Rows of the embeddings table, without the columns that ``vectors`` lacks."""
+    no_geometry = np.array([record.conformer is None for record in records])
+    columns = {"polymer_id": pa.array(ids, pa.string())}
+    for name in (*VECTOR_COLUMNS, "caption_vec"):
+        if name in vectors:
+            missing = no_geometry if name == "geometry_vec" else np.zeros(len(records), bool)
+            _require_finite(vectors[name], missing, records)
+            columns[name] = _fixed(np.nan_to_num(vectors[name]), missing)
+    columns["descriptors"] = _fixed(np.stack([record.descriptors for record in records]))
+    columns["bits"] = _fixed(np.stack([record.bits for record in records]))
+    columns["count_keys"] = [record.counts.keys for record in records]
+    columns["count_values"] = [record.counts.values for record in records]
+    caption_size = vectors["caption_vec"].shape[1] if "caption_vec" in vectors else 1
+    schema = embeddings_schema(caption_size, len(records[0].descriptors))
+    return pa.table(columns, pa.schema([field for field in schema if field.name in columns]))
+
+
+def matrix(column: pa.ChunkedArray | pa.Array) -> np.ndarray:
+    """A column of fixed-size lists as an ``[n, size]`` array. A null vector becomes a row of NaN."""
+    array = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    values = array.flatten().to_numpy().reshape(-1, array.type.list_size)
+    if not array.null_count:
+        return values
+    filled = np.full((len(array), array.type.list_size), np.nan, values.dtype)
+    filled[array.is_valid().to_numpy(zero_copy_only=False)] = values
+    return filled
+
+
+def counts(rows: pa.Table) -> list[Counts]:
+    """The count fingerprints of embeddings rows."""
+    pairs = zip(rows["count_keys"].to_numpy(), rows["count_values"].to_numpy(), strict=True)
+    return [Counts(keys, values) for keys, values in pairs]
+
+
+def stored_jobs(state: State, ids: Sequence[str]) -> Iterator[Job]:
+    """Jobs that featurise stored polymers again, in order, from their stored captions and conformers."""
+    for batch in batched(ids, 4096):
+        rows = state.rows("polymers", batch, ["smiles", "caption", "atomic_numbers", "positions"])
+        for smiles, caption, numbers, positions in zip(*(column.to_numpy() for column in rows.columns), strict=True):
+            conformer = None if numbers is None else Conformer(numbers.copy(), positions.reshape(-1, 3).copy())
+            yield Job(smiles, caption=caption, conformer=conformer, make_conformer=False)
+
+
+def _fixed(values: np.ndarray, missing: np.ndarray | None = None) -> pa.Array:
+    mask = pa.array(missing) if missing is not None and missing.any() else None
+    return pa.FixedSizeListArray.from_arrays(pa.array(values.ravel()), values.shape[1], mask=mask)
+
+
+def _require_finite(vectors: np.ndarray, missing: np.ndarray, records: Sequence[Record]) -> None:
+    broken = np.flatnonzero(~np.isfinite(vectors).all(axis=1) & ~missing)
+    if broken.size:
+        raise UnipolyError(
+            f"The model gave no finite vector for {records[broken[0]].smiles}. Try --device cpu, or another model."
+        )
