@@ -1,0 +1,53 @@
+"""The public class. Each method is the twin of the command with the same name."""
+
+from unipoly_store.captioning import caption
+from unipoly_store.evaluation import evaluate
+from unipoly_store.export.export import export
+from unipoly_store.finetuning import finetune
+from unipoly_store.ingestion.ingest import ingest
+from unipoly_store.learning.dataset import features
+from unipoly_store.learning.predict import predict
+from unipoly_store.learning.train import train
+from unipoly_store.query.check import check
+from unipoly_store.query.info import info
+from unipoly_store.query.show import show
+from unipoly_store.query.sql import sql
+from unipoly_store.removal import remove
+from unipoly_store.report.report import report
+from unipoly_store.search.search import search
+from unipoly_store.storage.database import Database
+from unipoly_store.storage.snapshots import snapshot
+from unipoly_store.vectors.spaces import embed
+
+
+class PolymerStore(Database):
+    """A folder of polymers, their embeddings and their measurements.
+
+    ``path`` defaults to ``$UNIPOLY_STORE``, or else ``./polymers.lancedb``. The first ``ingest`` creates the folder.
+    Tables come back as Arrow tables, and a user's mistake raises ``UnipolyError``.
+
+    >>> store = PolymerStore("polymers.lancedb")
+    >>> store.ingest("examples/polymers.csv")
+    >>> store.search("*CC(*)c1ccccc1", k=5).to_pandas()
+    """
+
+    ingest = ingest
+    caption = caption
+    embed = embed
+
+    search = search
+    sql = sql
+    show = show
+    info = info
+    check = check
+
+    features = features
+    train = train
+    predict = predict
+    finetune = finetune
+    evaluate = evaluate
+
+    export = export
+    report = report
+    snapshot = snapshot
+    remove = remove

@@ -1,0 +1,1 @@
+"""Writing tables, vectors and conformers to files."""

@@ -1,0 +1,121 @@
+"""Taking a store's contents to other programs."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from unipoly.errors import UnipolyError
+from unipoly.files import atomic_path
+from unipoly_store.export.tables import heading, table_writer, write_table, write_workbook
+from unipoly_store.query.connection import connect
+from unipoly_store.query.views import view_definitions
+from unipoly_store.schemas.tables import VECTOR_COLUMNS
+from unipoly_store.search.overview import details, matching_ids
+from unipoly_store.storage.database import Database
+from unipoly_store.storage.state import State
+from unipoly_store.vectors.rows import matrix, stored_jobs
+
+
+def export(
+    store: Database,
+    output: str | Path,
+    *,
+    view: str | None = None,
+    vectors: Sequence[str] | None = None,
+    where: str | None = None,
+    snapshot: str | None = None,
+) -> int:
+    """Write polymers to a file, atomically, and return the number of rows. The suffix chooses the format.
+
+    - ``.parquet``, ``.csv``, ``.tsv``, ``.json``, ``.xlsx``: each polymer with its names, property medians and any
+      ``vectors``, or else one SQL ``view``. A workbook also gets sheets of measurements and predictions.
+    - ``.npz``: ``polymer_id``, ``smiles`` and a matrix for each of ``vectors`` (default: all).
+    - ``.npy``: one matrix (default: fused). Its rows are those of any other export of the same polymers.
+    - ``.sdf``: the conformers, with names and properties.
+
+    ``where`` picks polymers as in ``search``.
+    """
+    state, path = store.read(snapshot), Path(output)
+    suffix = path.suffix.lower()
+    if unknown := set(vectors or ()) - set(VECTOR_COLUMNS):
+        raise UnipolyError(f"There is no vector '{unknown.pop()}'. Choose from {', '.join(VECTOR_COLUMNS)}.")
+    ids = state.table("polymers", ["polymer_id"])[0].to_pylist()
+    if where:
+        wanted = set(matching_ids(state, where).to_pylist())
+        ids = [polymer_id for polymer_id in ids if polymer_id in wanted]
+    if view is not None:
+        table = _view(state, view, ids if where else None)
+        write_table(table, path)
+        return table.num_rows
+    with atomic_path(path) as temporary:
+        if suffix in (".npy", ".npz"):
+            _write_arrays(state, ids, vectors, temporary)
+        elif suffix == ".sdf":
+            return _write_conformers(state, ids, temporary)
+        elif suffix == ".xlsx":
+            others = {name: _view(state, name, ids) for name in ("measurements", "predictions")}
+            write_workbook({"polymers": _polymers(state, ids, vectors or ())} | others, temporary)
+        else:
+            table = _polymers(state, ids, vectors or ())
+            # Parquet keeps units as metadata. In a text file they must be in the header to survive.
+            named = table.rename_columns([heading(field) for field in table.schema])
+            table_writer(path)(named if suffix in (".csv", ".tsv") else table, temporary)
+    return len(ids)
+
+
+def _view(state: State, view: str, ids: Sequence[str] | None) -> pa.Table:
+    views = view_definitions(state.catalog)
+    if view not in views:
+        raise UnipolyError(f"There is no view '{view}'. Choose from {', '.join(views)}.")
+    with connect(state, view, ids=ids) as connection:
+        return connection.table(view).to_arrow_table()
+
+
+def _polymers(state: State, ids: Sequence[str], vectors: Sequence[str]) -> pa.Table:
+    measured = set(state.table("reports", ["property"])[0].unique().to_pylist())
+    properties = [name for name in state.catalog.properties if name in measured]
+    table = details(state, ids, ["polymer_class", "formula", *properties])
+    for name in vectors:
+        table = table.append_column(name, state.rows("embeddings", ids, [name])[0])
+    return table
+
+
+def _write_arrays(state: State, ids: Sequence[str], vectors: Sequence[str] | None, path: Path) -> None:
+    single = path.suffix.lower() == ".npy"
+    names = vectors or (["fused"] if single else VECTOR_COLUMNS)
+    if single and len(names) > 1:
+        raise UnipolyError("A .npy file holds one matrix. Name one vector, or write a .npz file.")
+    arrays = {name: matrix(state.rows("embeddings", ids, [name])[0]) for name in names}
+    with path.open("wb") as file:
+        if single:
+            np.save(file, arrays[names[0]])
+        else:
+            smiles = state.rows("polymers", ids, ["smiles"])[0].to_pylist()
+            labels = {"polymer_id": np.array(ids, str), "smiles": np.array(smiles, str)}
+            np.savez(file, allow_pickle=False, **labels, **arrays)
+
+
+def _write_conformers(state: State, ids: Sequence[str], path: Path) -> int:
+    """Polymers without a conformer are left out."""
+    from rdkit import Chem
+
+    from unipoly.chem.chain import Chain
+    from unipoly.chem.conformer import conformer_mol
+
+    table = _polymers(state, ids, ())
+    rows = (row for batch in table.to_batches(4096) for row in batch.to_pylist())
+    written = 0
+    with path.open("w", encoding="utf-8") as file, Chem.SDWriter(file) as writer:
+        for row, job in zip(rows, stored_jobs(state, ids), strict=True):
+            if job.conformer is None:
+                continue
+            mol = conformer_mol(Chain(job.smiles), job.conformer)
+            mol.SetProp("_Name", row["polymer_id"])
+            for field in table.schema:
+                if row[field.name] is not None:  # A line break or a leading $$$$ in a name would end the record.
+                    mol.SetProp(heading(field), " ".join(str(row[field.name]).split()).replace("$$$$", "$ $ $ $"))
+            writer.write(mol)
+            written += 1
+    return written

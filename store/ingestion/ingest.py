@@ -1,0 +1,142 @@
+"""The main job: files in, polymers and measurements stored.
+
+Files are read in full before anything is written. New polymers are then committed chunk by chunk, and the files' names
+and values in one last step. A run that is killed has therefore stored whole polymers only, and the next one skips them.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from unipoly.errors import UnipolyError
+from unipoly.progress import Progress, silent
+from unipoly_store.captioning import caption
+from unipoly_store.ingestion import sources
+from unipoly_store.ingestion.polymers import Engine, add_polymers
+from unipoly_store.ingestion.summary import IngestSummary, count_measurements, count_rejects
+from unipoly_store.query.connection import Connection, register_table, sandbox
+from unipoly_store.removal import drop_unsourced
+from unipoly_store.schemas.properties import BUILTIN
+from unipoly_store.storage.catalog import Catalog, Source
+from unipoly_store.storage.database import Database
+from unipoly_store.storage.lookup import refresh_keys
+from unipoly_store.storage.state import State
+from unipoly_store.storage.transaction import Transaction
+from unipoly_store.vectors.spaces import set_captions
+
+if TYPE_CHECKING:
+    from unipoly_store.ingestion.reading import Request
+    from unipoly_store.reading.plan import FilePlan
+
+Files = str | Path | Iterable[str | Path]
+
+
+def ingest(
+    store: Database,
+    files: Files,
+    *,
+    columns: Mapping[str, str] | None = None,
+    units: Mapping[str, str] | None = None,
+    log: Collection[str] = (),
+    replace: bool = False,
+    append: bool = False,
+    strict: bool = False,
+    dry_run: bool = False,
+    model: str | Path | None = None,
+    captions: Literal["offline", "openai"] = "offline",
+    caption_options: Mapping[str, Any] | None = None,
+    device: str = "auto",
+    workers: int | None = None,
+    ray: str | None = None,
+    progress: Progress = silent,
+) -> IngestSummary:
+    """Add the polymers and measurements in one or more files, creating the store if need be.
+
+    ``columns`` maps a header to a role or property name, ``units`` a property to its unit in the files, and ``log``
+    names custom properties to treat on a log scale. If a file has lost or changed something since its last ingest,
+    ``replace`` deletes the earlier version's rows and ``append`` keeps both. With ``strict``, any reject stops the
+    job. ``dry_run`` only fills the summary's ``columns``. ``captions="openai"`` sends each structure to a language
+    model; ``caption_options`` go to ``caption``.
+
+    >>> store.ingest("polyinfo.csv", units={"tg": "C"}).polymers_added
+    """
+    from unipoly_store.ingestion.reading import Request
+
+    given = [Path(file).expanduser() for file in ([files] if isinstance(files, str | Path) else files)]
+    if not given or (replace and append) or captions not in ("offline", "openai"):
+        raise UnipolyError("Give at least one file, at most one of --replace and --append, and known captions.")
+    paths = list({path.resolve(): path for path in given}.values())
+    request = Request(paths, columns or {}, units or {}, log, replace, strict)
+    engine = Engine(model, device, workers, ray)
+    state = store.read() if store.exists else State(store.path, Catalog())
+    plans = request.plan(state)
+    if dry_run:
+        return IngestSummary(request.describe(plans))
+    with sandbox(memory_limit="768MB") as connection:
+        request.stage(connection, plans, progress)
+        engine.prepare(state)
+        with store.write(create=True) as transaction:
+            if transaction.catalog.properties != state.catalog.properties:  # Another writer came first.
+                plans = request.plan(transaction.state)
+                request.stage(connection, plans, progress)
+            engine.prepare(transaction.state)
+            summary = _store(transaction, connection, request, plans, engine, append, progress)
+        if captions == "openai":
+            ids = connection.sql("SELECT DISTINCT polymer_id FROM new_entries").to_arrow_table()[0].to_pylist()
+            caption(store, captions="openai", ids=ids, device=device, progress=progress, **(caption_options or {}))
+    return summary
+
+
+def _store(
+    transaction: Transaction,
+    connection: Connection,
+    request: "Request",
+    plans: Sequence["FilePlan"],
+    engine: Engine,
+    append: bool,
+    progress: Progress,
+) -> IngestSummary:
+    refresh_keys(transaction)
+    files = sources.assign_sources(transaction, request.files)
+    sources.resolve(connection, transaction.state, files)
+    lost = sources.find_lost(connection)
+    if not (request.replace or append):
+        sources.refuse_changes(files, lost)
+    added = add_polymers(transaction, connection, engine, progress)
+
+    measurements = count_measurements(connection, plans)
+    set_captions(transaction, _new_captions(connection), "user", device=engine.device, workers=engine.workers)
+    _write_sources(transaction, connection, files, set(lost) if append else set())
+    for plan in plans:
+        custom = {name: entry for name, entry in plan.properties.items() if name not in BUILTIN}
+        transaction.catalog.custom_properties |= {name: custom[name] for name in custom if name in measurements}
+    removed = drop_unsourced(transaction, list(lost)) if lost and request.replace else 0
+
+    register_table(connection, transaction.state, "polymers")
+    ((named, without_geometry),) = connection.execute("""
+        SELECT count(*), count(*) FILTER (atomic_numbers IS NULL)
+        FROM stored_polymers SEMI JOIN new_entries USING (polymer_id)
+    """).fetchall()
+    rejects = count_rejects(connection)
+    return IngestSummary(
+        request.describe(plans), added, named - added, removed, without_geometry, measurements, rejects
+    )
+
+
+def _write_sources(transaction: Transaction, connection: Connection, files: Sequence[Source], keep: set[int]) -> None:
+    transaction.catalog.sources += [source for source in files if source not in transaction.catalog.sources]
+    for source in files:
+        if source.id in keep:
+            sources.retire(transaction, source)
+        sources.write_rows(transaction, connection, source, force=source.id in keep)
+
+
+def _new_captions(connection: Connection) -> dict[str, str]:
+    """The captions that the files give for the first time. Repeating an ingest does not undo a later ``caption``."""
+    return dict(
+        connection.execute("""
+            SELECT polymer_id, arg_max(caption, (source_id, source_row))
+            FROM new_entries ANTI JOIN stored_entries USING (polymer_id, caption)
+            WHERE caption IS NOT NULL GROUP BY polymer_id
+        """).fetchall()
+    )

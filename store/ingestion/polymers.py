@@ -1,0 +1,130 @@
+"""The batch job: featurise and embed the polymers that the store lacks, committing chunk by chunk."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from unipoly.chem.identity import polymer_id
+from unipoly.errors import StructureError, UnipolyError
+from unipoly.progress import Progress
+from unipoly.records import Facts, Job
+from unipoly_store.query.connection import Connection
+from unipoly_store.storage.state import State
+from unipoly_store.storage.transaction import Transaction
+from unipoly_store.vectors.compute import Chunk, embed_records, store_embedder
+from unipoly_store.vectors.rows import embedding_rows, polymer_rows
+from unipoly_store.vectors.spaces import add_space
+
+if TYPE_CHECKING:
+    from unipoly.embedding.embedder import Embedder
+
+_NEW = """
+CREATE OR REPLACE TABLE new_polymers AS
+SELECT key,
+       flatten(list(names ORDER BY source_id, sheet, source_row)) AS names,
+       arg_min(polymer_class, (source_id, source_row)) AS polymer_class,
+       arg_min(nullif(synthesis, '{}'), (source_id, source_row)) AS synthesis,
+       arg_max(caption, (source_id, source_row)) AS caption
+FROM new_entries ANTI JOIN known USING (key)
+GROUP BY key ORDER BY min((source_id, source_row)), key
+"""
+
+_SET_ASIDE = """
+INSERT INTO new_rejects BY NAME
+SELECT source_id, sheet, source_row, spelling AS raw, $cause AS cause, $reason AS reason,
+       (SELECT count(*) FROM new_reports AS report WHERE report.polymer_id = entry.polymer_id
+        AND report.source_id = entry.source_id AND report.source_row = entry.source_row) AS cells
+FROM placed_entries AS entry WHERE key = $key
+"""
+
+
+@dataclass
+class Engine:
+    """The model, and where it runs."""
+
+    model: str | Path | None
+    device: str
+    workers: int | None
+    ray: str | None
+    _first: "tuple[Embedder, Path] | None" = None
+
+    def prepare(self, state: State) -> None:
+        """Check the model before anything is written: it must load, or be the one that the store uses."""
+        from unipoly.embedding.embedder import Embedder, resolve_model
+
+        if state.catalog.active_space is None:
+            if self._first is None:
+                folder = resolve_model(self.model or "compact")
+                self._first = Embedder(folder, device=self.device), folder
+                self._first[0].encode_text(["polymer"])
+        elif self.model is not None and Embedder(resolve_model(self.model)).model_id != state.space.model_id:
+            raise UnipolyError(
+                f"The store's vectors come from another model ({state.space.model_name}). "
+                f"Leave out --model, or switch first with: unipoly-store embed --model {self.model}"
+            )
+
+    def start(self, transaction: Transaction) -> "Embedder":
+        """The store's model. An empty store takes this engine's."""
+        if transaction.catalog.active_space is not None or self._first is None:
+            return store_embedder(transaction.state, self.device)
+        name = Path(self.model or "compact").name
+        transaction.catalog.active_space = add_space(transaction, *self._first, name).name
+        return self._first[0]
+
+
+def add_polymers(transaction: Transaction, connection: Connection, engine: Engine, progress: Progress) -> int:
+    """Store every staged polymer that is new, and return how many. One that RDKit cannot process becomes a reject."""
+    connection.execute(_NEW)
+    (total,) = connection.execute("SELECT count(*) FROM new_polymers").fetchall()[0]
+    if not total:
+        return 0
+    progress("Embedding", 0, total)
+    embedder = engine.start(transaction)
+    failed: list[tuple[Job, StructureError]] = []
+    own_captions: set[str] = set()
+    done = 0
+    for records, vectors in _run(_jobs(connection, own_captions), transaction, embedder, engine, failed):
+        ids = [polymer_id(record.smiles) for record in records]
+        sources = ["user" if record.smiles in own_captions else "offline" for record in records]
+        transaction.append("polymers", polymer_rows(ids, records, sources))
+        transaction.append(transaction.pending().space.table, embedding_rows(ids, records, vectors))
+        transaction.commit()
+        done += len(records)
+        progress("Embedding", done + len(failed), total)
+    for job, error in failed:
+        connection.execute(_SET_ASIDE, {"key": job.smiles, "cause": error.cause, "reason": str(error)})
+        for table in ("new_entries", "new_reports"):
+            connection.execute(f"DELETE FROM {table} WHERE polymer_id = ?", [polymer_id(job.smiles)])
+    return done
+
+
+def _run(
+    jobs: Iterator[Job],
+    transaction: Transaction,
+    embedder: "Embedder",
+    engine: Engine,
+    failed: list[tuple[Job, StructureError]],
+) -> Iterator[Chunk]:
+    def set_aside(job: Job, error: StructureError) -> None:
+        failed.append((job, error))
+
+    if engine.ray:
+        from unipoly.distributed import embed_on_ray
+
+        return embed_on_ray(jobs, transaction.pending().model_folder(), engine.ray, engine.device, set_aside)
+    from unipoly.workers import featurise_all
+
+    records = featurise_all(jobs, engine.workers, on_failure=set_aside)
+    return embed_records(records, embedder)
+
+
+def _jobs(connection: Connection, own_captions: set[str]) -> Iterator[Job]:
+    result = connection.cursor().execute("FROM new_polymers")
+    while rows := result.fetchmany(1024):
+        for key, names, polymer_class, synthesis, caption in rows:
+            if caption:
+                own_captions.add(key)
+            facts = Facts(tuple(dict.fromkeys(names)), polymer_class, tuple(json.loads(synthesis or "{}").items()))
+            yield Job(key, facts, caption)

@@ -1,0 +1,1 @@
+"""Property heads on a store: training data, saved heads and predictions."""

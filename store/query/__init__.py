@@ -1,0 +1,1 @@
+"""The SQL views, and the commands that read through them."""

@@ -1,0 +1,81 @@
+"""Users' own SQL."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from unipoly.errors import UnipolyError
+from unipoly_store.query.connection import Connection, connect, user_sql
+from unipoly_store.schemas.tables import VECTOR_COLUMNS, VECTOR_SIZE
+from unipoly_store.storage.database import Database
+from unipoly_store.storage.state import State
+
+_READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN, duckdb.StatementType.MULTI)  # MULTI is PIVOT.
+
+
+def sql(
+    store: Database, query: str, parameters: Sequence[Any] | None = None, *, snapshot: str | None = None
+) -> pa.Table:
+    """Run one read-only DuckDB query over the store's views. ``parameters`` fill its ``?`` marks.
+
+    ``similarity(a, b)`` is the cosine of two vectors. ``embed(smiles)`` is the fused vector of any repeat unit, stored
+    or not, and ``embed(smiles, 'graph_vec')`` another column of ``embeddings``.
+
+    >>> store.sql("SELECT name, tg FROM polymers JOIN properties USING (polymer_id) WHERE tg > ?", [450])
+    """
+    state = store.read(snapshot)
+    with connect(state) as connection, user_sql("The query"):
+        statements = connection.extract_statements(query)
+        if len(statements) != 1 or statements[0].type not in _READING:
+            raise UnipolyError("Give one SELECT query. SQL cannot change the store: use ingest or remove for that.")
+        failures = add_embed_function(connection, state)
+        try:
+            return connection.sql(query, params=parameters).to_arrow_table()
+        except duckdb.Error:
+            if failures:
+                raise failures[0] from None
+            raise
+
+
+def add_embed_function(connection: Connection, state: State) -> list[UnipolyError]:
+    """Define ``embed``. DuckDB wraps what a function raises, so the errors are also kept in the returned list."""
+    failures: list[UnipolyError] = []
+    last: dict[tuple[str, str], list[float] | None] = {}  # A constant argument arrives again with every chunk of rows.
+
+    def vectors(texts: pa.ChunkedArray, columns: pa.ChunkedArray) -> pa.Array:
+        nonlocal last
+        wanted = list(zip(texts.to_pylist(), columns.to_pylist(), strict=True))
+        try:
+            last = {key: last[key] for key in wanted if key in last} | _compute(state, set(wanted) - set(last))
+        except UnipolyError as error:
+            failures.append(error)
+            raise
+        return pa.array([last[key] for key in wanted], pa.list_(pa.float32(), VECTOR_SIZE))
+
+    text, vector = duckdb.sqltype("VARCHAR"), duckdb.sqltype(f"FLOAT[{VECTOR_SIZE}]")
+    connection.create_function(
+        "embed_column",
+        vectors,
+        [text, text],
+        vector,
+        type=duckdb.func.PythonUDFType.ARROW,
+        null_handling=duckdb.func.FunctionNullHandling.SPECIAL,
+    )
+    connection.execute("CREATE MACRO embed(s) AS embed_column(s, 'fused'), (s, c) AS embed_column(s, c)")
+    return failures
+
+
+def _compute(state: State, wanted: set[tuple[str, str]]) -> dict[tuple[str, str], list[float] | None]:
+    from unipoly.chem.identity import canonical_smiles
+    from unipoly_store.vectors.compute import vectors_for
+
+    found: dict[tuple[str, str], list[float] | None] = {key: None for key in wanted if key[0] is None}
+    for column in {column for _, column in wanted}:
+        if column not in VECTOR_COLUMNS:
+            raise UnipolyError(f"embed() knows no vector '{column}'. Choose from {', '.join(VECTOR_COLUMNS)}.")
+        keys = [key for key in wanted if key[1] == column and key[0] is not None]
+        rows = vectors_for(state, [canonical_smiles(text) for text, _ in keys], [column])
+        found.update(zip(keys, rows[column].to_pylist(), strict=True))
+    return found

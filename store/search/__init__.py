@@ -1,0 +1,1 @@
+"""Ranking stored polymers by structure, name or text."""
