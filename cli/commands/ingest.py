@@ -1,0 +1,59 @@
+"""``unipoly-store ingest``."""
+
+from typing import Any
+
+import click
+
+from unipoly_store.cli import options
+from unipoly_store.cli.output import emit
+from unipoly_store.cli.progress import progress_bars
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path())
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="HEADER=NAME",
+    callback=options.split_pairs,
+    help="Read a column as this property, or as smiles, name, class, caption, condition or ignore.",
+)
+@click.option(
+    "--unit",
+    "units",
+    multiple=True,
+    metavar="NAME=UNIT",
+    callback=options.split_pairs,
+    help="The unit that a property has in the files.",
+)
+@click.option("--log", multiple=True, metavar="NAME", help="Average and model this custom property on a log scale.")
+@click.option("--dry-run", is_flag=True, help="Show how each column will be read, and write nothing.")
+@click.option("--strict", is_flag=True, help="Store nothing if any row or cell is rejected.")
+@click.option("--replace", is_flag=True, help="If a file has changed, drop what its earlier version gave.")
+@click.option("--append", is_flag=True, help="If a file has changed, keep what its earlier version gave.")
+@click.option("--model", metavar="NAME|DIR", help="The model of a new store.  [default: compact]")
+@click.option(
+    "--captions",
+    type=click.Choice(["offline", "openai"]),
+    default="offline",
+    show_default=True,
+    help="With openai, structures and names are sent to a language model.",
+)
+@options.device_option
+@options.workers_option
+@click.option("--ray", metavar="ADDRESS", help="Compute on this Ray cluster.")
+@options.store_option
+@options.format_option
+def ingest(**arguments: Any) -> None:
+    """Add polymers and measurements from files.
+
+    Reads CSV, TSV, Excel, Parquet, JSON and .smi, also gzipped. After an interruption, run the same command again.
+
+    \b
+    Example:
+      unipoly-store ingest polyinfo.csv lab.xlsx --unit tg=C
+    """
+    with progress_bars() as progress:
+        summary = options.open_store().ingest(**arguments, progress=progress)
+    emit(summary.columns if arguments["dry_run"] else summary.to_arrow())

@@ -1,0 +1,40 @@
+"""``unipoly-store search``."""
+
+from typing import Any
+
+import click
+
+from unipoly_store.cli import options
+from unipoly_store.cli.output import emit_or_save
+
+
+@click.command()
+@click.option("--smiles", help="A repeat unit, stored or new.")
+@click.option("--name", help="A name or abbreviation.")
+@click.option("--text", help="A description, matched to captions by meaning and by words.")
+@click.option("--file", type=click.Path(), help="A file of repeat units, each a query.")
+@click.option("-k", type=click.IntRange(min=1), default=10, show_default=True, help="Results for each query.")
+@click.option(
+    "--by",
+    default="fused",
+    show_default=True,
+    help="fused, fused_structure, smiles, graph, geometry, fingerprint, text or tanimoto.",
+)
+@click.option("--where", metavar="SQL", help="A condition on properties (in stored units), names or descriptors.")
+@click.option("--contains", metavar="SMARTS", help="A substructure, which may span repeat units.")
+@click.option("--show", multiple=True, metavar="COLUMNS", callback=options.split_names, help="Columns to add.")
+@click.option("--output", type=click.Path(), help="Write a table (.csv, .xlsx, …) or a picture (.png, .svg, .html).")
+@options.device_option
+@options.celsius_option
+@options.store_option
+@options.format_option
+def search(output: str | None, **arguments: Any) -> None:
+    """Find polymers by structure, name or description.
+
+    \b
+    Example:
+      unipoly-store search --smiles '*CC(*)c1ccccc1' --where 'tg > 380'
+    """
+    hits = options.open_store().search(**arguments)
+    no_reasons = "reason" in hits.column_names and hits["reason"].null_count == hits.num_rows
+    emit_or_save(hits, output, hide=("polymer_id", "reason") if no_reasons else ("polymer_id",))

@@ -1,0 +1,57 @@
+"""The ``unipoly-store`` entry point: it finds the commands, and turns mistakes into one line."""
+
+import errno
+import importlib
+import logging
+import pkgutil
+from typing import Any
+
+import click
+
+from unipoly.errors import UnipolyError
+from unipoly_store.cli import commands
+from unipoly_store.cli.options import store_option
+from unipoly_store.cli.progress import MessageHandler
+
+
+class _Commands(click.Group):
+    """Loads ``commands/NAME.py`` when that command is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        return getattr(importlib.import_module(f"{commands.__name__}.{cmd_name}"), cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UnipolyError as error:
+            raise click.ClickException(str(error)) from error
+        except click.UsageError as error:
+            path = (error.ctx or ctx).command_path
+            raise click.UsageError(f"{error.format_message()} See '{path} --help'.") from error
+        except OSError as error:
+            if error.errno == errno.EPIPE:  # Click ends quietly when the reader of a pipe has left.
+                raise
+            cause = str(error).splitlines()[0]
+            raise click.ClickException(f"{cause}. Check the path, its permissions and the free space.") from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="unipoly-store")
+@store_option
+def main() -> None:
+    """An embedding database and feature store for polymers.
+
+    \b
+    Example:
+      unipoly-store ingest polyinfo.csv
+      unipoly-store search --smiles '*CC(*)c1ccccc1'
+    """
+    for package in ("unipoly", "unipoly_store"):
+        logger = logging.getLogger(package)
+        logger.setLevel(logging.INFO)
+        logger.handlers = [MessageHandler()]

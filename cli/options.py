@@ -1,0 +1,68 @@
+"""Options that several commands share."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from unipoly_store import PolymerStore
+
+
+def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
+    """Keep an option's value where ``open_store`` and ``emit`` find it, so that commands need not pass it on."""
+    if value:
+        context.meta[f"unipoly.{parameter.name}"] = value
+
+
+def remembered(name: str) -> str | None:
+    return click.get_current_context().meta.get(f"unipoly.{name}")
+
+
+def open_store() -> "PolymerStore":
+    """The store that ``--store`` names, before or after the command."""
+    from unipoly_store import PolymerStore
+
+    return PolymerStore(remembered("store"))
+
+
+def split_names(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[str] | None:
+    """The callback of a repeatable option that also takes a comma-separated list. None where it is not given."""
+    return [name.strip() for value in values for name in value.split(",") if name.strip()] or None
+
+
+def split_pairs(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    """The callback of a repeatable ``KEY=VALUE`` option."""
+    pairs = [value.rpartition("=") for value in values]
+    if not all(key.strip() for key, _, _ in pairs):
+        raise click.BadParameter(f"Write it as {parameter.metavar}.")
+    return {key.strip(): value.strip() for key, _, value in pairs}
+
+
+store_option = click.option(
+    "--store",
+    type=click.Path(),
+    metavar="DIR",
+    callback=_remember,
+    expose_value=False,
+    help="The store's folder.  [default: $UNIPOLY_STORE or ./polymers.lancedb]",
+)
+format_option = click.option(
+    "--format",
+    type=click.Choice(["table", "csv", "json"], case_sensitive=False),
+    callback=_remember,
+    expose_value=False,
+    help="How to print the result.  [default: table]",
+)
+celsius_option = click.option(
+    "--celsius", is_flag=True, callback=_remember, expose_value=False, help="Show temperatures in °C instead of K."
+)
+device_option = click.option(
+    "--device",
+    default="auto",
+    show_default=True,
+    help="Where the model runs: cpu, cuda, cuda:N, mps, or the best available.",
+)
+workers_option = click.option(
+    "--workers", type=click.IntRange(min=1), help="Processes for the RDKit work.  [default: one for each CPU]"
+)
+snapshot_option = click.option("--snapshot", metavar="NAME", help="Read this snapshot instead of the present state.")
