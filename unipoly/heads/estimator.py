@@ -12,7 +12,7 @@ from unipoly.heads.conformal import Calibration
 from unipoly.heads.design import Scaling
 from unipoly.heads.domain import Domain
 from unipoly.heads.feature_names import feature_list
-from unipoly.heads.head import Fit, Model, Task, inner_holdouts
+from unipoly.heads.head import MOST_MEMBERS, Fit, Model, Task, inner_holdouts
 from unipoly.heads.inputs import Inputs
 from unipoly.heads.registry import head_type
 
@@ -75,6 +75,7 @@ class Recipe:
     head: str
     features: tuple[str, ...]
     seed: int
+    seen: frozenset[str] = frozenset()  # Polymers whose labels shaped the embeddings, and so cannot be held out.
 
     @classmethod
     def checked(cls, head: str, features: str | Sequence[str] | None, seed: int) -> "Recipe":
@@ -97,11 +98,17 @@ class Recipe:
         errors = (fit.held_out - task.targets[task.held_out]) * regressor.spread
         return Estimator(regressor, domain, Calibration.of(errors, novelty))
 
+    def unseen(self, inputs: Inputs) -> np.ndarray:
+        """The rows that may be held out."""
+        return np.flatnonzero([smiles not in self.seen for smiles in inputs.smiles])
+
     def task(self, inputs: Inputs, targets: np.ndarray) -> tuple[Scaling, Task]:
         """Scale a training set and choose its inner holdouts."""
         scaling = Scaling.of(inputs, self.features)
         centre, spread = centre_and_spread(targets)
-        holdouts = inner_holdouts(len(targets), head_type(self.head).least_members, self.seed)
+        unseen = self.unseen(inputs)
+        rows = unseen if len(unseen) >= MOST_MEMBERS else np.arange(len(targets))
+        holdouts = inner_holdouts(rows, head_type(self.head).least_members, self.seed)
         return scaling, Task(scaling(inputs), (targets - centre) / spread, holdouts, self.seed)
 
 

@@ -47,9 +47,8 @@ class Fit:
     held_out: np.ndarray
 
 
-def inner_holdouts(size: int, least_members: int, seed: int) -> list[np.ndarray]:
+def inner_holdouts(rows: np.ndarray, least_members: int, seed: int) -> list[np.ndarray]:
     """Choose the rows that ensemble members leave out: five fifths of a small set, a small share of a large one."""
-    rows = np.random.default_rng(seed).permutation(size)
-    each = max(HELD_OUT_ROWS // 2, int(size * LARGE_SET_SHARE))
-    parts = np.array_split(rows, max(MOST_MEMBERS, size // each))
+    each = max(HELD_OUT_ROWS // 2, int(len(rows) * LARGE_SET_SHARE))
+    parts = np.array_split(np.random.default_rng(seed).permutation(rows), max(MOST_MEMBERS, len(rows) // each))
     return parts[: max(least_members, min(MOST_MEMBERS, round(HELD_OUT_ROWS / len(parts[0]))))]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from unipoly.records import Counts, Record
+from unipoly.records import Counts
 
 KEY_SPACE = 2**32
 
@@ -31,23 +31,9 @@ class Inputs:
         return Inputs(self.smiles, self.counts, {**self.blocks, **blocks})
 
 
-def count_matrix(keys: np.ndarray, values: np.ndarray, lengths: Sequence[int] | np.ndarray) -> sparse.csr_array:
-    """Build ``Inputs.counts`` from all polymers' keys and values, end to end, and the number that each has."""
-    starts = np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
-    return sparse.csr_array((values.astype(np.float32), keys.astype(np.int64), starts), (len(lengths), KEY_SPACE))
-
-
 def stack_counts(counts: Sequence[Counts]) -> sparse.csr_array:
     """Build ``Inputs.counts`` from one fingerprint a polymer."""
-    keys, values = np.concatenate([one.keys for one in counts]), np.concatenate([one.values for one in counts])
-    return count_matrix(keys, values, [len(one.keys) for one in counts])
-
-
-def inputs_from_records(records: Sequence[Record], vectors: Mapping[str, np.ndarray]) -> Inputs:
-    """Gather freshly computed features, with the embeddings of the same records."""
-    blocks = {
-        "descriptors": np.stack([record.descriptors for record in records]),
-        "morgan": np.unpackbits(np.stack([record.bits for record in records]), axis=1),
-    }
-    smiles = np.array([record.smiles for record in records], dtype=object)
-    return Inputs(smiles, stack_counts([record.counts for record in records]), {**blocks, **vectors})
+    keys = np.concatenate([one.keys for one in counts], dtype=np.int64)
+    values = np.concatenate([one.values for one in counts], dtype=np.float32)
+    starts = np.cumsum([0, *(len(one.keys) for one in counts)])
+    return sparse.csr_array((values, keys, starts), (len(counts), KEY_SPACE))

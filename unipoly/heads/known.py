@@ -122,7 +122,7 @@ def _explained(columns: np.ndarray, targets: np.ndarray) -> float:
 
 
 def _fit_process(recipe: Recipe, inputs: Inputs, targets: np.ndarray) -> tuple[Regressor, np.ndarray]:
-    scaling, task = recipe.task(inputs, targets)
+    scaling, task = replace(recipe, head="gp").task(inputs, targets)
     model, left_out = gp.fit_with_leave_one_out(task)
     centre, spread = centre_and_spread(targets)
     return Regressor(scaling, model, centre, spread), left_out * spread + centre

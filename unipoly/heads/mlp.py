@@ -11,7 +11,7 @@ from unipoly.heads.head import Fit, Task
 
 HIDDEN = (128, 64)
 EPOCHS = 30
-LEAST_STEPS = 300
+SMALL_SET_STEPS = (60, 300)  # A small set gets twice its number of rows in steps, within these bounds.
 RATE = 3e-3
 DECAY = 0.1
 DROPOUT = 0.05  # Of the inputs.
@@ -52,7 +52,7 @@ def _train(
     parameters = _initial(table.shape[1], random)
     optimiser = Adam(parameters, momentum=0.9, memory=0.99)
     batch = int(np.clip(len(rows) // 16, 32, 512))
-    steps = max(LEAST_STEPS, EPOCHS * len(rows) // batch) // CHECKS * CHECKS
+    steps = max(int(np.clip(2 * len(rows), *SMALL_SET_STEPS)), EPOCHS * len(rows) // batch) // CHECKS * CHECKS
     best, least_error = parameters, np.inf
     for step in range(steps):
         chosen = rows[random.integers(len(rows), size=batch)]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from joblib import cpu_count
+from loky import cpu_count
 from threadpoolctl import threadpool_limits
 
 from unipoly.progress import Progress

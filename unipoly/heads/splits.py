@@ -8,10 +8,17 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GroupKFold, KFold
 
+from unipoly.heads.head import MOST_MEMBERS
 from unipoly.heads.tanimoto import Vocabulary
 
 CLUSTERS_PER_FOLD = 6
 LARGEST_SAMPLE = 10_000  # Polymers from which cluster centres are learned.
+
+
+def make_folds(split: str, counts: sparse.csr_array, rows: np.ndarray, folds: int, seed: int) -> list[np.ndarray]:
+    """Deal ``rows`` into test folds. Empty if they cannot be split so that each fold leaves enough to train on."""
+    tests = random_folds(len(rows), folds, seed) if split == "random" else cluster_folds(counts[rows], folds, seed)
+    return [rows[test] for test in tests] if all(len(rows) - len(test) >= MOST_MEMBERS for test in tests) else []
 
 
 def random_folds(size: int, folds: int, seed: int) -> list[np.ndarray]:

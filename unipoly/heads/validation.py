@@ -41,21 +41,26 @@ class Fold:
     number: int
     rows: np.ndarray
     estimates: dict[str, Estimates]  # By what the head was given: ``STRUCTURE``, ``KNOWN`` or a kind of caption.
-    baseline: np.ndarray
+    baseline: np.ndarray | None
 
 
 def validate_and_fit(
-    problem: Problem, splits: Mapping[str, list[np.ndarray]], progress: Progress = silent
-) -> tuple[Predictor, list[Fold]]:
-    """Fit to all polymers, and predict the test rows of each fold of each split from all other rows."""
-    jobs: list[Callable[[], Any]] = [partial(problem.fit, np.arange(len(problem.targets)))]
+    problem: Problem,
+    splits: Mapping[str, list[np.ndarray]],
+    *,
+    baseline: bool = True,
+    final: bool = True,
+    progress: Progress = silent,
+) -> tuple[Predictor | None, list[Fold]]:
+    """Predict the test rows of each fold of each split from all other rows. With ``final``, also fit to all rows."""
+    jobs: list[Callable[[], Any]] = [partial(problem.fit, np.arange(len(problem.targets)))] if final else []
     for split, tests in splits.items():
-        jobs += [partial(_run_fold, problem, split, number, test) for number, test in enumerate(tests)]
-    predictor, *folds = run_fits(jobs, len(problem.targets), progress)
-    return predictor, folds
+        jobs += [partial(_run_fold, problem, split, number, test, baseline) for number, test in enumerate(tests)]
+    results = run_fits(jobs, len(problem.targets), progress)
+    return (results[0], results[1:]) if final else (None, results)
 
 
-def _run_fold(problem: Problem, split: str, number: int, test: np.ndarray) -> Fold:
+def _run_fold(problem: Problem, split: str, number: int, test: np.ndarray, baseline: bool) -> Fold:
     train = np.setdiff1d(np.arange(len(problem.targets)), test)
     predictor, held_out = problem.fit(train), problem.inputs.take(test)
     plain = predictor.plain if isinstance(predictor, HelpedEstimator) else predictor
@@ -65,6 +70,6 @@ def _run_fold(problem: Problem, split: str, number: int, test: np.ndarray) -> Fo
     else:
         estimates[STORED_CAPTIONS] = plain.predict(held_out)
         estimates[BARE_CAPTIONS] = plain.predict(problem.bare.take(test))
-    bits = problem.inputs.blocks["morgan"]
-    baseline = predict_baseline(bits[train], problem.targets[train], bits[test], problem.recipe.seed)
-    return Fold(split, number, test, estimates, baseline)
+    bits, seed = problem.inputs.blocks["morgan"], problem.recipe.seed
+    from_bits = predict_baseline(bits[train], problem.targets[train], bits[test], seed) if baseline else None
+    return Fold(split, number, test, estimates, from_bits)

@@ -1,0 +1,87 @@
+"""``unipoly-store predict``."""
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from unipoly_store.cli import options
+from unipoly_store.cli.output import emit, emit_or_save, in_chosen_units
+from unipoly_store.cli.progress import progress_bars
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+@click.command()
+@click.option(
+    "--property",
+    multiple=True,
+    metavar="NAMES",
+    callback=options.split_names,
+    help="What to predict.  [default: every property that has a head]",
+)
+@click.option("--smiles", multiple=True, help="A repeat unit, stored or new. May be given several times.")
+@click.option("--file", type=click.Path(), help="A file of candidates, which are not stored.")
+@click.option("--all", is_flag=True, help="Every stored polymer. This fills the 'predictions' view.")
+@click.option("--head", metavar="KIND", help="A saved head, as 'info' lists it.  [default: the newest]")
+@click.option("--model", type=click.Path(), metavar="DIR", help="Use this finetuned model instead of a head.")
+@click.option(
+    "--evidence",
+    type=click.IntRange(min=0),
+    default=0,
+    is_flag=False,
+    flag_value=3,
+    metavar="[N]",
+    help="Add the N nearest measured polymers (3 if N is left out).",
+)
+@click.option("--output", type=click.Path(), help="Write a table (.csv, .parquet, .xlsx, …).")
+@options.device_option
+@options.workers_option
+@options.celsius_option
+@options.store_option
+@options.format_option
+def predict(smiles: tuple[str, ...], output: str | None, **arguments: Any) -> None:
+    """Predict properties, each with a 90% interval and a flag for familiar chemistry.
+
+    \b
+    Example:
+      unipoly-store predict --property tg --smiles '*CC(*)c1ccc(Cl)cc1' --evidence
+      unipoly-store predict --property tg --file candidates.csv --format csv > screened.csv
+    """
+    from unipoly_store.export.tables import table_writer
+
+    if output is not None:
+        table_writer(output)
+    streams = output is None and options.remembered("format") == "csv"
+    arguments["smiles"] = smiles[0] if len(smiles) == 1 else smiles or None
+    with progress_bars() as progress:
+        rows = options.open_store().predict(
+            **arguments, progress=progress, on_chunk=_csv_printer() if streams else None
+        )
+    if streams:
+        return
+    empty = [name for name in ("name", "reason") if rows[name].null_count == rows.num_rows]
+    hidden = ("smiles", "polymer_id", "source_row", *empty)
+    if output is None and arguments["evidence"] and options.remembered("format") in (None, "table"):
+        for index in range(rows.num_rows):
+            emit(rows.slice(index, 1), record=True, hide=hidden)
+            click.echo()
+    else:
+        emit_or_save(rows, output, hide=hidden)
+
+
+def _csv_printer() -> Callable[["pa.Table"], None]:
+    """Prints each chunk as soon as it is predicted, under one header."""
+    from unipoly_store.export.tables import write_csv
+
+    first = True
+
+    def show(chunk: "pa.Table") -> None:
+        nonlocal first
+        write_csv(in_chosen_units(chunk), sys.stdout, header=first)
+        sys.stdout.flush()
+        first = False
+
+    return show

@@ -1,0 +1,58 @@
+"""``unipoly-store train``."""
+
+from typing import Any
+
+import click
+
+from unipoly.heads.registry import DEFAULT_HEAD, HEADS, SPLITS
+from unipoly_store.cli import options
+from unipoly_store.cli.output import emit
+from unipoly_store.cli.progress import progress_bars
+
+
+@click.command()
+@click.option("--property", required=True, metavar="NAME", help="The property to learn.")
+@click.option("--head", type=click.Choice(list(HEADS)), default=DEFAULT_HEAD, show_default=True, help="The model.")
+@click.option(
+    "--features",
+    multiple=True,
+    metavar="NAMES",
+    callback=options.split_names,
+    help="descriptors, counts, morgan, fused, fused_structure, or a modality's vector such as graph_vec.  "
+    "[default: descriptors,counts,fused_structure]",
+)
+@click.option("--cv", type=click.IntRange(min=2), default=5, show_default=True, help="Cross-validation folds.")
+@click.option(
+    "--split",
+    type=click.Choice(SPLITS),
+    default=SPLITS[0],
+    show_default=True,
+    help="The split of the first score. 'cluster' holds out whole families.",
+)
+@click.option("--seed", type=int, default=0, show_default=True, help="Fixes the folds and the fit.")
+@click.option("--where", metavar="SQL", help="A condition that picks measurements.")
+@click.option(
+    "--use-known",
+    multiple=True,
+    metavar="PROPERTIES",
+    callback=options.split_names,
+    help="Other properties to learn from, where a polymer has them.",
+)
+@click.option("--compare/--no-compare", default=True, help="Also score the other split and a Morgan baseline.")
+@click.option("--save/--no-save", default=True, help="Keep the head in the store, for 'predict'.")
+@click.option("--plot", type=click.Path(dir_okay=False), help="Write a parity plot (.png, .svg or .pdf).")
+@options.snapshot_option
+@options.device_option
+@options.store_option
+@options.format_option
+def train(**arguments: Any) -> None:
+    """Learn a property from stored features, and score it on held-out polymers.
+
+    \b
+    Example:
+      unipoly-store train --property tg --plot tg.png
+      unipoly-store train --property tm --use-known tg,density
+    """
+    with progress_bars() as progress:
+        scores = options.open_store().train(**arguments, progress=progress)
+    emit(scores, hide=("property",))

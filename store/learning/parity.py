@@ -1,0 +1,60 @@
+"""A picture of held-out predictions against measurements."""
+
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from unipoly.errors import UnipolyError
+from unipoly.files import atomic_path
+from unipoly_store.schemas.properties import Property
+
+SUFFIXES = (".png", ".svg", ".pdf")
+
+
+def check_plot_path(path: Path) -> None:
+    """Refuse before training, rather than after it."""
+    if path.suffix.lower() not in SUFFIXES:
+        raise UnipolyError(f"Cannot tell a picture format from '{path.name}'. End it in {', '.join(SUFFIXES)}.")
+    if not path.parent.is_dir():
+        raise UnipolyError(f"There is no folder {path.parent} for the plot. Create it, or write somewhere else.")
+
+
+def save_parity_plot(path: Path, entry: Property, held_out: pa.Table, scores: pa.Table) -> None:
+    """Draw one panel for each split, for the inputs of the first score."""
+    from matplotlib.figure import Figure
+
+    shown = pc.field("inputs") == scores["inputs"][0]
+    panels = scores.filter(shown).to_pylist()
+    figure = Figure(figsize=(4.8 * len(panels), 4.8), layout="constrained")
+    for axes, scored in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
+        _draw(axes, entry, held_out.filter(shown & (pc.field("split") == scored["split"])), scored)
+    with atomic_path(path) as temporary:
+        figure.savefig(temporary, dpi=200)
+
+
+def _draw(axes: Any, entry: Property, rows: pa.Table, scored: dict[str, Any]) -> None:
+    measured, predicted, in_domain = (rows[name].to_numpy() for name in ("measured", "value", "in_domain"))
+    style = {
+        "s": 14 if len(measured) < 1000 else 5,
+        "alpha": 0.7,
+        "linewidths": 0,
+        "rasterized": len(measured) > 10_000,
+    }
+    axes.scatter(measured[in_domain], predicted[in_domain], color="#0072b2", label="in domain", **style)
+    axes.scatter(
+        measured[~in_domain], predicted[~in_domain], color="#d55e00", marker="^", label="out of domain", **style
+    )
+    ends = [min(measured.min(), predicted.min()), max(measured.max(), predicted.max())]
+    axes.plot(ends, ends, color="grey", linewidth=0.8)
+    if entry.log:
+        axes.set(xscale="log", yscale="log")
+    quantity = f"{entry.name} ({entry.unit})" if entry.unit else entry.name
+    axes.set_xlabel(f"Measured {quantity}", parse_math=False)
+    axes.set_ylabel(f"Predicted {quantity}, held out", parse_math=False)
+    r2 = "" if scored["r2"] is None else f"R² {scored['r2']:.3f}, "
+    title = f"{scored['head']}, {scored['split']} split, n = {scored['n']:,}"
+    axes.set_title(f"{title}\n{r2}MAE {scored['mae']:.3g} {scored['unit'] or ''}", fontsize=10, parse_math=False)
+    axes.set_aspect("equal")
+    axes.legend(frameon=False, loc="upper left")

@@ -1,0 +1,162 @@
+"""Predicting typed, listed or stored polymers."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from unipoly.errors import StructureError, UnipolyError
+from unipoly.progress import Progress, silent
+from unipoly_store.learning.candidates import Candidate, file_candidates, stored_candidates, typed_candidates
+from unipoly_store.schemas.tables import SCHEMAS
+from unipoly_store.storage.database import Database
+from unipoly_store.storage.state import State
+
+if TYPE_CHECKING:
+    from unipoly_store.learning.predictors import Finetuned, SavedHeads
+
+logger = logging.getLogger(__name__)
+
+_TEXT, _NUMBER = pa.string(), pa.float64()
+_FIELDS = [
+    *((name, _TEXT) for name in ("input", "smiles", "property")),
+    *((name, _NUMBER) for name in ("value", "lower", "upper")),
+    ("unit", _TEXT),
+    ("in_domain", pa.bool_()),
+    *((name, _TEXT) for name in ("head", "name", "polymer_id")),
+    ("source_row", pa.int64()),
+    ("reason", _TEXT),
+]
+_NEIGHBOUR = pa.struct(
+    [("smiles", _TEXT), ("name", _TEXT), ("similarity", _NUMBER), ("value", _NUMBER), ("unit", _TEXT)]
+)
+
+
+def predict(
+    store: Database,
+    property: str | Sequence[str] | None = None,
+    smiles: str | Sequence[str] | None = None,
+    *,
+    file: str | Path | None = None,
+    all: bool = False,
+    head: str | None = None,
+    model: str | Path | None = None,
+    evidence: int = 0,
+    device: str = "auto",
+    workers: int | None = None,
+    progress: Progress = silent,
+    on_chunk: Callable[[pa.Table], None] | None = None,
+) -> pa.Table:
+    """Predict ``smiles``, the rows of a ``file``, or ``all`` stored polymers, with 90% intervals in the stored unit.
+
+    There is a row for each input and property, in the order of the inputs. One that cannot be read has a ``reason``.
+    Only ``all`` writes to the store: it replaces these properties' rows in ``predictions``.
+
+    Each property's newest head is used, or the kind named by ``head``, or the finetuned ``model``. With no
+    ``property``, all that have a head are predicted. ``evidence`` adds that many of the nearest measured polymers.
+    To screen a file in constant memory, give ``on_chunk``: it receives the rows as they come, and none are returned.
+    """
+    if sum([smiles is not None, file is not None, all]) != 1:
+        raise UnipolyError("Give exactly one of --smiles, --file and --all.")
+    state = store.read()
+    properties = [property] if isinstance(property, str) else list(property or [])
+    predictor = _predictor(state, properties, head, model, evidence, device, workers)
+    optional = [("helpers", _TEXT)] * predictor.uses_helpers + [("evidence", pa.list_(_NEIGHBOUR))] * bool(evidence)
+    schema = pa.schema([*_FIELDS, *optional])
+    if smiles is not None:
+        chunks = typed_candidates(state, smiles)
+    else:
+        chunks = stored_candidates(state) if file is None else file_candidates(state, Path(file))
+    tables, to_store = [schema.empty_table()], []
+    for table in _predicted(predictor, chunks, schema, state.count("polymers") if all else None, progress):
+        (on_chunk or tables.append)(table)
+        if all:
+            to_store.append(table.filter(pc.field("reason").is_null()).select(SCHEMAS["predictions"].names))
+    if all:
+        _replace_predictions(store, predictor.properties, pa.concat_tables(to_store))
+    return pa.concat_tables(tables)
+
+
+def _predictor(
+    state: State,
+    properties: Sequence[str],
+    head: str | None,
+    model: str | Path | None,
+    evidence: int,
+    device: str,
+    workers: int | None,
+) -> "SavedHeads | Finetuned":
+    from unipoly_store.learning.predictors import Finetuned, SavedHeads
+
+    if evidence < 0:
+        raise UnipolyError("--evidence is a number of polymers. Give 0 or more.")
+    if model is None:
+        return SavedHeads(state, properties, head, evidence, device, workers)
+    if head or evidence:
+        raise UnipolyError("--head and --evidence are for heads from 'train'. Leave them out, or leave out --model.")
+    return Finetuned(state, Path(model).expanduser(), properties, device, workers)
+
+
+def _predicted(
+    predictor: "SavedHeads | Finetuned",
+    chunks: Iterator[list[Candidate]],
+    schema: pa.Schema,
+    total: int | None,
+    progress: Progress,
+) -> Iterator[pa.Table]:
+    """Predict each chunk, and say at the end how many inputs could not be read. It is an error if none could."""
+    done, failed, first_reason = 0, 0, None
+    for chunk in chunks:
+        table = _predict_chunk(predictor, chunk, schema)
+        reasons = table["reason"].drop_null()
+        done, failed = done + len(chunk), failed + len(reasons) // len(predictor.properties)
+        first_reason = first_reason or next(iter(reasons.to_pylist()), None)
+        progress("Predicting", done, total)
+        yield table
+    if failed == done:
+        raise UnipolyError(f"Nothing could be predicted. {first_reason or 'Give at least one repeat unit.'}")
+    if failed:
+        logger.warning("%s of %s inputs could not be read. The 'reason' field says why.", f"{failed:,}", f"{done:,}")
+
+
+def _predict_chunk(predictor: "SavedHeads | Finetuned", chunk: list[Candidate], schema: pa.Schema) -> pa.Table:
+    """A row for each candidate and property. If RDKit fails on a structure, halving the chunk finds it."""
+    readable = [candidate for candidate in chunk if not candidate.reason]
+    try:
+        results = predictor(readable) if readable else [{"property": name} for name in predictor.properties]
+    except StructureError as error:
+        middle = len(chunk) // 2
+        parts = [chunk[:middle], chunk[middle:]] if middle else [[replace(chunk[0], reason=str(error))]]
+        return pa.concat_tables(_predict_chunk(predictor, part, schema) for part in parts)
+    unreadable = np.array([bool(candidate.reason) for candidate in chunk])
+    places = pa.array(np.cumsum(~unreadable) - 1, mask=unreadable)
+    described = pa.Table.from_pylist([vars(candidate) for candidate in chunk])
+    tables = []
+    for result in results:
+        columns = [
+            described[field.name] if field.name in described.column_names else _spread(result.get(field.name), places)
+            for field in schema
+        ]
+        tables.append(pa.table(columns, schema.names).cast(schema))
+    by_candidate = np.arange(len(results) * len(chunk)).reshape(len(results), -1).T.ravel()
+    return pa.concat_tables(tables).take(by_candidate)
+
+
+def _spread(values: Any, places: pa.Array) -> pa.Array:
+    """Put the readable candidates' values in their places, with nulls between. One value fills every place."""
+    if values is None or isinstance(values, str):
+        return pa.repeat(values, len(places))
+    return pa.array(values).take(places)
+
+
+def _replace_predictions(store: Database, properties: Sequence[str], rows: pa.Table) -> None:
+    with store.write() as transaction:
+        still_stored = transaction.state.table("polymers", ["polymer_id"])["polymer_id"].combine_chunks()
+        transaction.delete("predictions", pc.field("property").isin(properties))
+        transaction.append("predictions", rows.filter(pc.is_in(rows["polymer_id"], still_stored)))
+    logger.info("Stored %s predictions of %s.", f"{len(rows):,}", ", ".join(properties))

@@ -1,0 +1,132 @@
+"""The two sources of predictions: a store's saved heads, and a finetuned model."""
+
+import logging
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from unipoly.errors import UnipolyError
+from unipoly.heads.feature_names import TEXT_FEATURES
+from unipoly.heads.inputs import Inputs
+from unipoly.heads.known import with_known
+from unipoly.records import Job
+from unipoly_store.learning import saved
+from unipoly_store.learning.candidates import Candidate
+from unipoly_store.learning.dataset import as_inputs, columns_for
+from unipoly_store.learning.labels import measured_helpers, read_labels
+from unipoly_store.learning.results import helper_names, interval_columns
+from unipoly_store.search.overview import details
+from unipoly_store.storage.state import State
+from unipoly_store.vectors.compute import featurise_jobs, vectors_for
+from unipoly_store.vectors.rows import stored_jobs
+
+logger = logging.getLogger(__name__)
+
+Columns = dict[str, Any]
+"""One property's result fields: each a value for every candidate, or one string or None for them all."""
+
+
+class SavedHeads:
+    """Predicts with the newest head of each property, or with those of the kind ``head``."""
+
+    def __init__(
+        self, state: State, properties: Sequence[str], head: str | None, evidence: int, device: str, workers: int | None
+    ) -> None:
+        self.state, self.evidence, self.device, self.workers = state, evidence, device, workers
+        self.cards = _choose_cards(state, properties, head)
+        self.properties = [card.property for card in self.cards]
+        self.uses_helpers = any(card.helpers for card in self.cards)
+        self._features = list(dict.fromkeys(name for card in self.cards for name in card.features))
+        self._fitted = {
+            card.name(): state.cached(("head", card.name()), partial(saved.load_fitted, state, card))
+            for card in self.cards
+        }
+        self._helpers = {
+            name: read_labels(state, state.catalog.properties[name]) for card in self.cards for name in card.helpers
+        }
+
+    def __call__(self, candidates: Sequence[Candidate]) -> list[Columns]:
+        smiles, ids = [str(one.smiles) for one in candidates], [one.polymer_id for one in candidates]
+        columns = columns_for(self._features)
+        if all(ids):
+            rows = self.state.rows("embeddings", list(map(str, ids)), columns)
+        else:
+            rows = vectors_for(self.state, smiles, columns, device=self.device, workers=self.workers)
+        inputs = as_inputs(rows, smiles, self._features)
+        return [self._predict(card, inputs, ids) for card in self.cards]
+
+    def _predict(self, card: saved.Card, inputs: Inputs, ids: Sequence[str | None]) -> Columns:
+        fitted, entry = self._fitted[card.name()], self.state.catalog.properties[card.property]
+        columns: Columns = {"property": entry.name, "unit": entry.unit, "head": card.head}
+        if card.helpers:
+            measured = measured_helpers([self._helpers[name] for name in card.helpers], ids)
+            inputs = with_known(inputs, fitted.helpers, measured)
+            columns["helpers"] = helper_names(card.helpers, measured)
+        if self.evidence:
+            columns["evidence"] = self._nearest(fitted, inputs, entry.unit)
+        return columns | interval_columns(entry, fitted.predictor.predict(inputs))
+
+    def _nearest(self, fitted: saved.Fitted, inputs: Inputs, unit: str | None) -> pa.Array:
+        """For each polymer, the most similar ones that the head was trained on, with their measured values."""
+        rows, similarities = fitted.predictor.domain.neighbours(inputs, self.evidence)
+        found = rows.ravel()
+        fields = {
+            "smiles": pa.array(fitted.smiles).take(found),
+            "name": details(self.state, [fitted.ids[row] for row in found], [])["name"].combine_chunks(),
+            "similarity": similarities.ravel().astype(float).round(4),
+            "value": fitted.values[found],
+            "unit": pa.repeat(pa.scalar(unit, pa.string()), len(found)),
+        }
+        offsets = np.arange(0, len(found) + 1, rows.shape[1], dtype=np.int32)
+        return pa.ListArray.from_arrays(offsets, pa.record_batch(fields).to_struct_array())
+
+
+class Finetuned:
+    """Predicts with a folder that ``finetune`` wrote."""
+
+    uses_helpers = False
+
+    def __init__(self, state: State, folder: Path, properties: Sequence[str], device: str, workers: int | None) -> None:
+        from unipoly.training.finetuned import FinetunedModel
+
+        self.state, self.workers, self.name = state, workers, f"finetuned:{folder.absolute().name}"
+        self.model = FinetunedModel(folder, device)
+        own = self.model.properties
+        named = [name if name in own else state.find_property(name).name for name in properties]
+        self.properties = list(dict.fromkeys(named or own))
+        for name in self.properties or [""]:
+            self.model.require(name)
+
+    def __call__(self, candidates: Sequence[Candidate]) -> list[Columns]:
+        stored = stored_jobs(self.state, [one.polymer_id for one in candidates if one.polymer_id])
+        jobs = [next(stored) if one.polymer_id else Job(str(one.smiles)) for one in candidates]
+        records = list(featurise_jobs(jobs, self.workers))
+        return [
+            {"property": name, "head": self.name, **vars(self.model.predict(records, name))} for name in self.properties
+        ]
+
+
+def _choose_cards(state: State, properties: Sequence[str], head: str | None) -> list[saved.Card]:
+    newest = {card.property: card for card in saved.read_cards(state) if head in (None, card.head)}
+    names = list(dict.fromkeys(state.find_property(name).name for name in properties)) or list(newest)
+    kind, option = (f"{head} head", f" --head {head.partition('+')[0]}") if head else ("head", "")
+    if not names:
+        raise UnipolyError(f"The store has no {kind} yet. Run: unipoly-store train --property NAME{option}")
+    for name in names:
+        fix = f"Run: unipoly-store train --property {name}{option}"
+        if name not in newest:
+            raise UnipolyError(f"There is no {kind} for {name}. {fix}")
+        card = newest[name]
+        if reason := saved.unusable(state, card):
+            raise UnipolyError(f"The head for {name} cannot be used, as {reason} after it was trained. {fix}")
+        if reason := state.cached(("stale", card.name()), partial(saved.staleness, state, card)):
+            logger.warning("The head for %s is stale: %s after it was trained. %s", name, reason, fix)
+        if set(card.features) & set(TEXT_FEATURES):
+            logger.info(
+                "The head for %s reads captions. For new polymers, go by its score on captions from SMILES.", name
+            )
+    return [newest[name] for name in names]

@@ -1,0 +1,162 @@
+"""Heads on disk: a folder each, with a JSON card, the fitted arrays and the held-out predictions."""
+
+import json
+import zipfile
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+
+from unipoly.errors import UnipolyError
+from unipoly.heads.feature_names import TEXT_FEATURES
+from unipoly_store.learning.labels import Labels, digest, read_labels
+from unipoly_store.storage.state import State
+from unipoly_store.storage.transaction import Transaction
+
+if TYPE_CHECKING:
+    from unipoly.heads.estimator import Predictor
+    from unipoly.heads.known import Helper
+
+HEAD_FORMAT = 1  # Raise this when a change to unipoly.heads would alter what a saved head predicts.
+CARD_FILE, ARRAYS_FILE, HELD_OUT_FILE = "card.json", "head.npz", "held_out.parquet"
+
+_LISTING = pa.schema(
+    [
+        *((name, pa.string()) for name in ("property", "head", "features", "split")),
+        ("n", pa.int64()),
+        *((name, pa.float64()) for name in ("r2", "mae")),
+        *((name, pa.string()) for name in ("model_id", "data_version", "stale")),
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Card:
+    """What a head was trained on, and how it scored."""
+
+    property: str
+    head: str  # With "+known" at the end if it uses other properties.
+    features: list[str]
+    helpers: list[str]
+    where: str | None
+    snapshot: str | None
+    seed: int
+    model_id: str
+    space: str
+    data_version: str
+    helper_versions: list[str]
+    caption_version: str | None  # Only for heads that read text.
+    scales: list[str]  # Of the property, then of each helper.
+    scores: list[dict[str, Any]]
+    format: int = HEAD_FORMAT
+
+    def name(self) -> str:
+        """Its key in the catalog."""
+        return f"{self.property}:{self.head}"
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """All that prediction needs. ``ids``, ``smiles`` and ``values`` are those of the training polymers."""
+
+    predictor: "Predictor"
+    helpers: list["Helper"]
+    ids: list[str]
+    smiles: list[str]
+    values: np.ndarray
+
+
+def save_head(transaction: Transaction, card: Card, fitted: Fitted, held_out_rows: pa.Table) -> None:
+    """Add a head, in place of any of the same property and kind. It becomes the property's default."""
+    import pyarrow.parquet as pq
+
+    from unipoly.heads import serialise
+
+    transaction.catalog.heads.pop(card.name(), None)
+    folder = transaction.new_head_folder(card.name())
+    (folder / CARD_FILE).write_text(json.dumps(asdict(card), indent=1), encoding="utf-8")
+    serialise.save(vars(fitted), folder / ARRAYS_FILE)
+    pq.write_table(held_out_rows, folder / HELD_OUT_FILE)
+
+
+def read_cards(state: State) -> list[Card]:
+    """The card of each head, oldest first."""
+    cards = []
+    for name in state.catalog.heads:
+        try:
+            cards.append(Card(**json.loads((state.head_folder(name) / CARD_FILE).read_bytes())))
+        except (OSError, ValueError, TypeError) as error:
+            raise _damaged(name) from error
+    return cards
+
+
+def load_fitted(state: State, card: Card) -> Fitted:
+    """Read a head's arrays."""
+    from unipoly.heads import serialise
+
+    try:
+        return Fitted(**serialise.load(state.head_folder(card.name()) / ARRAYS_FILE))
+    except (OSError, ValueError, TypeError, KeyError, EOFError, zipfile.BadZipFile) as error:
+        raise _damaged(card.name()) from error
+
+
+def held_out(state: State, card: Card) -> pa.Table:
+    """A head's cross-validation predictions in the stored unit: a row for each polymer, split and kind of inputs."""
+    import pyarrow.parquet as pq
+
+    return pq.read_table(state.head_folder(card.name()) / HELD_OUT_FILE)
+
+
+def list_heads(state: State) -> pa.Table:
+    """A row for each head. ``stale`` says what has changed since it was trained, and is null if nothing has."""
+    rows = [
+        {**card.scores[0], **asdict(card), "features": ",".join(card.features), "stale": staleness(state, card)}
+        for card in read_cards(state)
+    ]
+    return pa.Table.from_pylist(rows, _LISTING)
+
+
+def unusable(state: State, card: Card) -> str | None:
+    """What has changed that would make a head's predictions wrong, if anything."""
+    if card.format != HEAD_FORMAT:
+        return "the software changed"
+    if card.space != state.catalog.active_space:
+        return "the model changed"
+    same_scales = scales(state, [card.property, *card.helpers]) == card.scales
+    return None if same_scales else "a property was removed or changed its unit"
+
+
+def staleness(state: State, card: Card) -> str | None:
+    """What has changed since a head was trained, if anything."""
+    if reason := unusable(state, card):
+        return reason
+    properties = state.catalog.properties
+    try:
+        labels = read_labels(state, properties[card.property], card.where)
+    except UnipolyError:
+        return "its --where no longer applies"
+    if labels.version() != card.data_version:
+        return "the labels changed"
+    if [read_labels(state, properties[name]).version() for name in card.helpers] != card.helper_versions:
+        return "the helpers' values changed"
+    return "the captions changed" if caption_version(state, labels, card.features) != card.caption_version else None
+
+
+def caption_version(state: State, labels: Labels, features: Sequence[str]) -> str | None:
+    """A hash of the training polymers' captions, if the features depend on them."""
+    if not set(features) & set(TEXT_FEATURES):
+        return None
+    return digest(state.rows("polymers", sorted(labels.ids), ["caption"])["caption"].to_pylist())
+
+
+def scales(state: State, names: Sequence[str]) -> list[str]:
+    """The unit of each property, marked where it is logarithmic."""
+    entries = [state.catalog.properties.get(name) for name in names]
+    return [repr(entry and (entry.unit, entry.log)) for entry in entries]
+
+
+def _damaged(name: str) -> UnipolyError:
+    entry, _, head = name.partition(":")
+    return UnipolyError(f"The {head} head for {entry} is damaged. Train it again to replace it.")
