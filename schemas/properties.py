@@ -34,7 +34,15 @@ _BUILTIN = (
         "K",
         possible=(0.0, 2000.0),
         usual=(180.0, 900.0),
-        aliases=("t_m", "melting", "melting_temperature", "melting_point", "crystalline_melting_temperature", "mp"),
+        aliases=(
+            "t_m",
+            "melting",
+            "melting_temperature",
+            "melting_point",
+            "crystalline_melting_temperature",
+            "mp",
+            "tmelt",
+        ),
     ),
     Property(
         "td",

@@ -25,7 +25,7 @@ _DEFINING_CONDITIONS = frozenset({"atmosphere", "state", "point", "weight_loss"}
 _MARKUP = re.compile(
     r"</?su[bp]>|_\{(?=\w+\})|(?<=_\{\w)\}|[$*†‡]+$|\$|(?<=[^\d\s])\.\d{1,2}$"
 )  # The last is pandas's mark on a repeated header.
-_FILLERS = re.compile(r"\b(mean|average|avg|median|values?)\b", re.IGNORECASE)
+_FILLERS = re.compile(r"\b(mean|average|avg|median|values?|range)\b", re.IGNORECASE)
 _SAFE_SUFFIX = re.compile(r"[kmg]pa|ev|barrer|%|pct|percent|(°|deg) ?[cf]|celsius|kelvin|kda|.+/.+", re.IGNORECASE)
 TEMPERATURE_NAME = re.compile(r"t_?[a-z]{1,2}\d*|(?!delta_).*temp(erature)?|[lu]cst|hdt")
 _LONGEST_HEADER = 200
@@ -48,6 +48,7 @@ class Header:
 def parse_header(header: str) -> Header:
     """Read spellings such as "Tg [°C]", "Td 5% (°C, N2)", "density_g_cm3" and "log10 resistivity / ohm cm"."""
     text = _MARKUP.sub("", plain_signs(header[:_LONGEST_HEADER].replace("<sup>", "^")))
+    text = re.sub(r" ?(±|\+/-) ?(sd|std|sem?|err(or)?|σ)\b\.?", "", text, flags=re.IGNORECASE) or text
     if logarithm := _LOG_PREFIX.match(text):
         inner = _parse(f"{logarithm['inner'] or ''} {text[logarithm.end() :]}".strip())
         if inner.name in BUILTIN:

@@ -10,7 +10,7 @@ from unipoly.errors import UnipolyError
 from unipoly_store.reading.formats.sheet import Damaged, Record, Sheet
 from unipoly_store.reading.heading import STARTS_NUMBER, join_heading, unit_share
 from unipoly_store.reading.options import Options
-from unipoly_store.reading.text import shorten
+from unipoly_store.reading.text import is_missing, shorten
 from unipoly_store.reading.vocabulary import looks_like_repeat_unit, looks_like_smiles, structure_rank
 
 _SAMPLE_ROWS = 500
@@ -64,9 +64,9 @@ class Table:
 
     def _is_data(self, number: int, cells: list[str]) -> bool:
         """False for a comment, a rule or the header again. A different header stops the reading."""
-        filled = [cell for cell in cells if cell]
+        filled = [cell for cell in cells if not is_missing(cell)]
         if not filled or self.sheet.headers is not None or any("*" in cell for cell in filled):
-            return True
+            return bool(filled)
         if _DECORATION.match(filled[0]) and not filled[0].isupper():
             return False
         if _comparable(cells) in map(_comparable, self.heading):

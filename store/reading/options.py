@@ -19,12 +19,19 @@ _ROLE_SYNONYMS = {
 
 @dataclass
 class Options:
-    """``used`` collects the keys that applied to the file."""
+    """``used`` collects the keys that applied to the file.
+
+    A unit option fills the gap where a file states no usable unit, and its key then joins ``filling``. Where a file
+    states another unit, the key joins ``contradicted``, and wins only if it is in ``overriding``.
+    """
 
     columns: Mapping[str, str]
     units: Mapping[str, str]
     log: Collection[str] = ()
+    overriding: Collection[str] = ()
     used: set[str] = field(default_factory=set)
+    filling: set[str] = field(default_factory=set)
+    contradicted: set[str] = field(default_factory=set)
 
     def column(self, header: str, index: int | None = None) -> str | None:
         """The role or property given for a header. A column without a header goes by its position, from 1."""
@@ -44,13 +51,12 @@ class Options:
         key = self._find(self.columns, (header,))
         return key is not None and _role(self.columns[key]) == "smiles"
 
-    def unit(self, header: str, name: str) -> str | None:
-        """The unit given for this header, or else for its property."""
+    def unit_key(self, header: str, name: str) -> str | None:
+        """The key of the unit given for this header, or else for its property."""
         key = self._find(self.units, (header, name)) or self._alias(self.units, name)
-        if key is None:
-            return None
-        self.used.add(key)
-        return self.units[key]
+        if key is not None:
+            self.used.add(key)
+        return key
 
     def is_log(self, name: str) -> bool:
         """Whether the property was declared logarithmic."""

@@ -1,12 +1,13 @@
-"""The way into reading: ``plan_file`` decides how a file is read, and its plan streams the rows."""
+"""The way into reading: ``plan_files`` decides how files are read, and each plan streams its rows."""
 
 import logging
 import re
 import zlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from unipoly.errors import UnipolyError
 from unipoly_store.reading.formats.registry import read_sheets
@@ -43,23 +44,44 @@ class FilePlan:
                 yield from RowReader(plan, plan.table.sheet.name if len(self.tables) > 1 else None)
 
 
-def plan_file(
-    path: str | Path,
+def plan_files(
+    paths: Sequence[str | Path],
     *,
     columns: Mapping[str, str],
     units: Mapping[str, str],
     known: Mapping[str, Property],
     log: Collection[str] = (),
     structures_only: bool = False,
-) -> FilePlan:
-    """Look through a whole file and decide how to read it, or raise ``UnipolyError`` with what the user must say.
+) -> list[FilePlan]:
+    """Look through whole files and decide how to read them, or raise ``UnipolyError`` with what the user must say.
 
-    ``columns`` maps headers to roles or property names, ``units`` maps properties to the units in which the file gives
-    them, and ``log`` names logarithmic properties. ``known`` holds the properties already stored. With
-    ``structures_only``, no values are read and no unit is asked for.
+    ``columns`` maps headers to roles or property names, ``units`` maps properties to the units in which the files give
+    them, and ``log`` names logarithmic properties. ``known`` holds the properties already stored; each file also knows
+    those of the files before it. With ``structures_only``, no values are read and no unit is asked for.
+
+    A unit that some column lacks is meant for that column, and leaves alone the columns that state their own. One
+    that no column lacks can only be meant to correct a stated unit, and does.
     """
-    path = Path(path)
-    resolver = Resolver(known, Options(columns, units, log))
+
+    def plan_each(options: Options) -> list[FilePlan]:
+        plans, held = [], dict(known)
+        for path in paths:
+            plans.append(_plan(Path(path), Resolver(held, replace(options, used=set())), structures_only))
+            held = held | plans[-1].properties
+        return plans
+
+    options = Options(columns, units, log)
+    plans = plan_each(options)
+    corrections = options.contradicted - options.filling
+    return plan_each(replace(options, overriding=corrections)) if corrections else plans
+
+
+def plan_file(path: str | Path, **options: Any) -> FilePlan:
+    """``plan_files`` for one file."""
+    return plan_files([path], **options)[0]
+
+
+def _plan(path: Path, resolver: Resolver, structures_only: bool) -> FilePlan:
     with _readable(path):
         tables = _tables(path, resolver.options)
         if structures_only:

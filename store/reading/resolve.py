@@ -13,7 +13,7 @@ from unipoly_store.reading.options import Options
 from unipoly_store.reading.spellings import standard_spelling
 from unipoly_store.reading.survey import Tally
 from unipoly_store.reading.text import is_missing, shorten
-from unipoly_store.reading.units import conversion, is_unit
+from unipoly_store.reading.units import Conversion, conversion, is_unit
 from unipoly_store.schemas.properties import BUILTIN, Property
 
 logger = logging.getLogger(__name__)
@@ -42,6 +42,12 @@ class Series:
     def has_numbers(self) -> bool:
         """Whether any cell holds a value."""
         return any(tally.numbers for tally in self.tallies.values())
+
+    def entries(self) -> set[str]:
+        """The different units in the unit column beside numbers, with "" for none."""
+        return {
+            "" if is_missing(entry) else standard_spelling(entry) for entry, tally in self.tallies.items() if tally.bare
+        }
 
     def unlabelled(self) -> list[Tally]:
         """The tallies of rows with numbers for which neither the cell nor a unit column gives a unit."""
@@ -77,17 +83,17 @@ class Resolver:
     def resolve(self, series: Series) -> tuple[dict[str, Measure], str]:
         """A measure for each entry of the unit column, and the words for how the unit was found."""
         held = BUILTIN.get(series.name) or self.properties.get(series.name) or self.known.get(series.name)
-        given = self.options.unit(series.label, series.name)
-        given = None if given is None else standard_spelling(given)
+        key = self.options.unit_key(series.label, series.name)
         if held is not None and held.unit is None:
-            held, given = self._give_unit(held, series, given)
+            held = self._give_unit(held, series, key)
+        given = None if key is None else self._given_unit(series, key)
         unit, origin = self._default_unit(series, held, given)
         prop = held or Property(series.name, self._first_unit(series, unit))
         if self.options.is_log(prop.name) and not prop.log:
             if prop.name in BUILTIN:
                 raise series.refuse("is a built-in property that is not logarithmic. Leave it out of --log.")
             prop = replace(prop, log=True)
-        overrides = given is not None and len({standard_spelling(entry) for entry in series.tallies}) == 1
+        overrides = given is not None and len(series.entries()) == 1
         measures = {
             entry: Measure(
                 prop,
@@ -107,28 +113,41 @@ class Resolver:
             self.units_read[prop.name] = earlier if description in earlier else f"{earlier}; {description}"
         return measures, description
 
-    def _give_unit(self, held: Property, series: Series, given: str | None) -> tuple[Property, str | None]:
-        """For a property held without a unit, --unit says what the held values are in, and a stated unit stands."""
-        stated = series.header.unit or next(iter(series.row_units()), None)
-        if given is not None:
-            return replace(held, unit=given), None if series.header.unit or not series.unlabelled() else given
-        if stated and standard_spelling(stated) and series.has_numbers:
+    def _give_unit(self, held: Property, series: Series, key: str | None) -> Property:
+        """A property held without a unit takes one only from --unit, which then says what the held values are in."""
+        if key is not None:
+            self.options.filling.add(key)
+            return replace(held, unit=standard_spelling(self.options.units[key]))
+        stated = self._first_unit(series, series.header.unit)
+        if stated and series.has_numbers:
             raise series.refuse(
                 f"is in {stated}, but the earlier values of {held.name} have no unit. Say which unit those are in, "
                 f"as in --unit {_option(held.name, stated)}, or keep it apart with --column "
                 f"{_option(series.label, 'NAME')}."
             )
-        return (held if stated is None and series.header.unit is None else replace(held, unit="")), None
+        return replace(held, unit=stated)
+
+    def _given_unit(self, series: Series, key: str) -> str | None:
+        """The unit from --unit, unless the series states one of its own that stands."""
+        given = standard_spelling(self.options.units[key])
+        entries = series.entries()
+        stated = (next(iter(entries)) if len(entries) == 1 else None) or series.header.unit
+        converter = None if stated is None else conversion(stated, given)
+        if converter is None:
+            if "" in entries or len(entries) == 1:
+                self.options.filling.add(key)
+            return given
+        if converter == Conversion():
+            return None
+        self.options.contradicted.add(key)
+        if key not in self.options.overriding:
+            return None
+        logger.warning("%s: %s says %s, but is read in %s as --unit asks.", series.place, series.label, stated, given)
+        return given
 
     def _default_unit(self, series: Series, held: Property | None, given: str | None) -> tuple[str | None, str]:
         """The unit of cells that state none, and where it came from."""
         if given is not None:
-            stated = [series.header.unit or "", *series.tallies]
-            for unit in stated if len(series.tallies) == 1 else stated[:1]:
-                if is_unit(unit) and not is_missing(unit) and conversion(unit, given) != conversion(given, given):
-                    logger.warning(
-                        "%s: %s says %s, but is read in %s as --unit asks.", series.place, series.label, unit, given
-                    )
             return given, "from --unit"
         if series.header.unit is not None:
             return series.header.unit, "from the header"

@@ -1,5 +1,6 @@
 """What every format yields, and how files are opened."""
 
+import codecs
 import gzip
 import io
 from collections.abc import Callable, Iterator
@@ -68,13 +69,16 @@ def text_opener(path: Path) -> Callable[[], TextIO]:
     """A function that opens the file as text, in the encoding that its first block beyond ASCII shows."""
     with open_bytes(path) as file:
         block = file.read(_BLOCK_BYTES)
-        wide = block.count(0) > len(block) // 4
+        wide = block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or block.count(0) > len(block) // 4
         while not wide and block.isascii() and block:
             block = file.read(_BLOCK_BYTES)
-        if not wide:
-            block += file.readline(_BLOCK_BYTES)
+        sample = bytearray(block)
+        while not wide and not sample[-1:].isascii() and (more := file.read(1)):
+            sample += more  # The sample must not end inside a character.
     candidates = ["utf_16", "utf_16_le", "utf_16_be"] if wide else ["utf_8", "cp1252"]
-    matches = charset_normalizer.from_bytes(block, cp_isolation=candidates, threshold=100.0, preemptive_behaviour=False)
+    matches = charset_normalizer.from_bytes(
+        sample, cp_isolation=candidates, threshold=100.0, preemptive_behaviour=False
+    )
     possible = [match.encoding for match in matches]
     if not possible:
         raise UnipolyError(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 CSV.")

@@ -14,7 +14,7 @@ from unipoly_store.reading.vocabulary import usual_role
      "Tg（°C）", "Tg\n(°C)", "Tg (in °C)", "Glass transition temperature (°C)", "Glass Transition Temp. [deg C]",
      "GlassTransitionTemperature (C)", "Glass transition temperature, Tg (°C)", "Glass transition temperature (Tg, °C)",
      "Glass transition (Tg) [°C]", "Mean Tg (°C)", "tg_celsius", "Tg/(°C)", "T<sub>g</sub> (°C)", "$T_g$ (°C)",
-     "Tg (°C)*", "Tg (°C)ᵃ", "Tgᵃ (°C)", "T_{g} (°C)", "Tg-C"],
+     "Tg (°C)*", "Tg (°C)ᵃ", "Tgᵃ (°C)", "T_{g} (°C)", "Tg-C", "Tg ± SD (°C)"],
 )  # fmt: skip
 def test_spellings_of_one_header(header):
     assert parse_header(header) == Header("tg", "°C")

@@ -16,6 +16,7 @@ EXPECTED = [("tg", 263.15), ("tm", 438.15), ("tg", 213.15), ("tm", 339.15)]
         "# smiles, tg, tm, more, and more\n" + HEADER,
         "Identity,,Thermal,\n" + HEADER,
         HEADER + "---,---,---,---\n",
+        HEADER + ",,-,-\n",
         HEADER + "Polyolefins,,,\n",
         "Name,SMILES,Tg,Tm\n,,°C,°C\n",
         "Name,SMILES,Tg,Tm\nunits,-,(deg C),[C]\n",

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from unipoly.errors import UnipolyError
+from unipoly_store.reading.plan import plan_files
 from unipoly_store.reading.rows import ColumnPlan, Reading
 from unipoly_store.schemas.properties import Property
 
@@ -147,6 +148,19 @@ def test_the_unit_option(plan, values, caplog):
     assert numbers(values(column("Tg (K)", 100), units={"tg": "C"})) == [373.15]
     assert "Tg (K) says K, but is read in °C" in caplog.text
     assert plan(column("Tg", 100), units={"tg": "C", "tm": "C"}, columns={"x": "y"}).used_options == {"tg"}
+
+
+def test_a_unit_given_for_one_file_spares_another_that_states_its_own(tmp_path):
+    paths = [tmp_path / "stated.csv", tmp_path / "bare.csv"]
+    paths[0].write_text("smiles,Tg (K)\n*CC*,195\n")
+    paths[1].write_text("smiles,Tg\n*CC*,-78\n")
+    plans = plan_files(paths, columns={}, units={"tg": "C"}, known={})
+    assert [next(plan.rows()).readings[0].value for plan in plans] == [195, 195.15]
+
+
+def test_a_stray_unit_costs_its_cell_on_every_ingest(plan, values):
+    text = column("Haze", *range(1, 12), "3 h")
+    assert numbers(values(text, known=plan(text).properties)) == [*range(1, 12), "wrong unit"]
 
 
 def test_a_custom_property_keeps_its_first_unit(plan, values):
