@@ -1,6 +1,6 @@
-"""Exact nearest neighbours, from arrays that stay in memory between searches."""
+"""Exact nearest neighbours. A small store's vectors stay in memory between searches, and a large one's stream."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,8 @@ import pyarrow.compute as pc
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.rows import matrix
 
+MAX_ROWS_IN_MEMORY = 250_000  # 256 MB of vectors
+_ROWS_AT_ONCE = 32_768
 _SCORES_AT_ONCE = 8_000_000
 
 
@@ -22,14 +24,14 @@ class Hits(NamedTuple):
 
 def exact_nearest(state: State, column: str, queries: np.ndarray, k: int, allowed: pa.Array | None) -> list[Hits]:
     """The ``k`` nearest among ``allowed`` ids (None: all) to each query: by Tanimoto on ``bits``, else by cosine."""
-    ids, stored = state.cached(("matrix", column), lambda: _load(state, column))
-    if allowed is not None:
-        keep = pc.is_in(ids, allowed)
-        ids, stored = ids.filter(keep), stored[keep.to_numpy(zero_copy_only=False)]
     score: Callable[[np.ndarray, np.ndarray], np.ndarray] = _tanimoto if column == "bits" else _cosine
-    step = max(1, _SCORES_AT_ONCE // max(1, len(ids)))
-    blocks = (score(queries[start : start + step], stored) for start in range(0, len(queries), step))
-    return [best(ids, scores, k) for block in blocks for scores in block]
+    found = [Hits([], []) for _ in queries]
+    for ids, stored in _parts(state, column, allowed):
+        step = max(1, _SCORES_AT_ONCE // max(1, len(ids)))
+        blocks = (score(queries[start : start + step], stored) for start in range(0, len(queries), step))
+        latest = (best(ids, scores, k) for block in blocks for scores in block)
+        found = [_merged(earlier, later, k) for earlier, later in zip(found, latest, strict=True)]
+    return found
 
 
 def best(ids: pa.Array, scores: np.ndarray, k: int) -> Hits:
@@ -41,10 +43,33 @@ def best(ids: pa.Array, scores: np.ndarray, k: int) -> Hits:
     return Hits(ids.take(top).to_pylist(), scores[top].tolist())
 
 
-def _load(state: State, column: str) -> tuple[pa.Array, np.ndarray]:
-    table = state.table("embeddings", ["polymer_id", column]).drop_null()
-    stored = matrix(table[column])
-    return table["polymer_id"].combine_chunks(), stored.view(np.uint64) if column == "bits" else _unit(stored)
+def _merged(earlier: Hits, later: Hits, k: int) -> Hits:
+    if not earlier.ids:
+        return later
+    return best(pa.array(earlier.ids + later.ids), np.array(earlier.scores + later.scores), k)
+
+
+def _parts(state: State, column: str, allowed: pa.Array | None) -> Iterator[tuple[pa.Array, np.ndarray]]:
+    """The allowed ids and their rows: from memory for a small table, else read part by part."""
+    dataset, columns = state.dataset("embeddings"), ["polymer_id", column]
+    if dataset is None or dataset.count_rows() <= MAX_ROWS_IN_MEMORY:
+        ids, stored = state.cached(("matrix", column), lambda: _arrays(state.table("embeddings", columns)))
+        if allowed is not None:
+            keep = pc.is_in(ids, allowed)
+            ids, stored = ids.filter(keep), stored[keep.to_numpy(zero_copy_only=False)]
+        yield ids, stored
+    elif allowed is None:
+        yield from map(_arrays, dataset.to_batches(columns, batch_size=_ROWS_AT_ONCE, fragment_readahead=1))
+    else:
+        positions = pc.indices_nonzero(pc.is_in(dataset.to_table(["polymer_id"])[0], allowed))
+        for start in range(0, len(positions), _ROWS_AT_ONCE):
+            yield _arrays(dataset.take(positions[start : start + _ROWS_AT_ONCE], columns))
+
+
+def _arrays(rows: pa.Table | pa.RecordBatch) -> tuple[pa.Array, np.ndarray]:
+    ids, vectors = pa.table(rows).drop_null().columns
+    stored = matrix(vectors)
+    return ids.combine_chunks(), stored.view(np.uint64) if stored.dtype == np.uint8 else _unit(stored)
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

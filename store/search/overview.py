@@ -16,7 +16,8 @@ from unipoly_store.storage.state import State
 _POLYMER_COLUMNS = ("names", "polymer_class", "formula", "caption", "caption_source", "spellings", "has_geometry")
 _PREDICTED = {"": "value", "_lower": "lower", "_upper": "upper", "_in_domain": "in_domain"}
 _MOST_SHOWN = 4
-_COLD_CALLS = 2  # After these, the handle is evidently in use for many searches, and all rows are kept in memory.
+_ROWS_PER_CALL = 5_000  # Loading this many costs about as much as one call that loads its own few.
+_MAX_ROWS_IN_MEMORY = 2_000_000
 
 
 def matching_ids(state: State, where: str) -> pa.Array:
@@ -29,11 +30,17 @@ def matching_ids(state: State, where: str) -> pa.Array:
 
 def details(state: State, ids: Sequence[str | None], shown: Sequence[str]) -> pa.Table:
     """``polymer_id``, ``smiles``, ``name`` and the ``shown`` columns for each id, with units as field metadata."""
-    if len(ids) <= 1000 and next(state.cached("calls", itertools.count)) < _COLD_CALLS:
+    if not _worth_loading_all(state, len(ids)):
         table, row_of = _load(state, shown, {polymer_id for polymer_id in ids if polymer_id})
     else:
         table, row_of = state.cached(("overview", *shown), lambda: _load(state, shown, None))
     return table.take(pa.array([row_of.get(polymer_id) for polymer_id in ids], pa.int64()))
+
+
+def _worth_loading_all(state: State, wanted: int) -> bool:
+    """Count a call. Once calls have cost as much as loading every row would, it is cheaper to keep those in memory."""
+    calls, rows = next(state.cached("calls", itertools.count)), state.count("polymers")
+    return rows <= _MAX_ROWS_IN_MEMORY and (wanted >= rows or calls >= 2 + rows // _ROWS_PER_CALL)
 
 
 def shown_columns(state: State, show: Sequence[str] | None) -> list[str]:
