@@ -1,0 +1,87 @@
+"""Cross-validation of one variant on one property. Each finished fit is kept, so that a killed run can go on."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from unipoly.atomic import replacing
+from unipoly.evaluation.tokens import Tally, tally_attention
+from unipoly.evaluation.variants import FULL, Variant
+from unipoly.heads.estimator import centre_and_spread
+from unipoly.heads.splits import random_folds
+from unipoly.models.devices import pick_device
+from unipoly.models.reader import Reader, Sample
+from unipoly.progress import Progress
+from unipoly.training.finetune import FinetuneRecipe, Labelled, fit
+from unipoly.training.finetune_data import VALIDATION, Dataset, held_out_size
+
+CAPTIONS_READ = 200  # From each test fold, for the attention to their tokens.
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Disjoint rows of a dataset. Every variant gets the same folds."""
+
+    training: np.ndarray
+    validation: np.ndarray
+    test: np.ndarray
+
+
+@dataclass(frozen=True)
+class FoldResult:
+    """What one fit gave for the test polymers that it could read."""
+
+    rows: list[int] = field(default_factory=list)
+    predicted: list[float] = field(default_factory=list)
+    weights: list[list[float]] = field(default_factory=list)  # [polymers, modalities]: from attention pooling
+    tokens: Tally = field(default_factory=dict)
+
+
+def make_folds(labels: np.ndarray, unseen: np.ndarray, count: int, seed: int) -> list[Fold]:
+    """Split the labelled rows. Early stopping gets a tenth of each fold's other rows; seen rows are only trained on."""
+    labelled, eligible = np.flatnonzero(np.isfinite(labels)), np.flatnonzero(np.isfinite(labels) & unseen)
+    rng = np.random.default_rng(seed)
+    folds = []
+    for places in random_folds(len(eligible), count, seed):
+        test, others = rng.permutation(eligible[places]), rng.permutation(np.delete(eligible, places))
+        validation = others[: held_out_size(VALIDATION, len(others))]
+        folds.append(Fold(np.setdiff1d(labelled, [*test, *validation]), validation, test))
+    return folds
+
+
+@dataclass(frozen=True)
+class Bench:
+    """What all the fits of one evaluation share."""
+
+    dataset: Dataset
+    samples: Sequence[Sample]
+    start: Path
+    recipe: FinetuneRecipe
+    device: str
+
+    def result(self, variant: Variant, column: int, fold: Fold, saved: Path, progress: Progress) -> FoldResult:
+        """Return the result in the file ``saved``, after fitting if it is not there yet."""
+        if not saved.exists():
+            result = self._fit(variant, self.dataset.labels[:, column], fold, progress)
+            with replacing(saved) as partial:
+                partial.write_text(json.dumps(asdict(result)))
+        return FoldResult(**json.loads(saved.read_bytes()))
+
+    def _fit(self, variant: Variant, labels: np.ndarray, fold: Fold, progress: Progress) -> FoldResult:
+        samples = [variant.mask(sample) for sample in self.samples]
+        readable = np.array([bool(sample) for sample in samples])  # Geometry alone says nothing without a conformer.
+        training, validation, test = (rows[readable[rows]] for rows in (fold.training, fold.validation, fold.test))
+        if not (len(training) and len(validation) and len(test)):
+            return FoldResult()
+        centre, spread = centre_and_spread(labels[training])
+        labelled = Labelled(samples, ((labels[:, None] - centre) / spread).astype(np.float32))
+        model = variant.build(self.start, self.recipe.seed).to(pick_device(self.device))
+        recipe = variant.adapt(self.recipe)
+        fitted = fit(model, labelled.take(training), labelled.take(validation), recipe, progress=progress)
+        scores, weights = fitted.regressor.predict(labelled.take(test).samples, Reader(model.config))
+        texts = [self.dataset.records[row].text for row in test[:CAPTIONS_READ]]
+        tokens = tally_attention(model, texts) if variant == FULL else {}
+        return FoldResult(test.tolist(), (scores[:, 0] * spread + centre).tolist(), weights.tolist(), tokens)
