@@ -1,0 +1,29 @@
+"""``unipoly-store report``."""
+
+from typing import Any
+
+import click
+
+from unipoly_store.cli import options
+from unipoly_store.cli.progress import progress_bars
+
+
+@click.command()
+@click.option("--output", type=click.Path(), default="report.html", show_default=True, help="The page to write.")
+@click.option(
+    "--sample", type=click.IntRange(min=1), default=10_000, show_default=True, help="The most polymers on the map."
+)
+@click.option("--celsius", is_flag=True, help="Open the page with temperatures in °C instead of K.")
+@options.store_option
+def report(**arguments: Any) -> None:
+    """Write one web page about the store, which works offline.
+
+    It has a map of the polymers, property distributions, each head's parity plot, conflicts and rejects.
+
+    \b
+    Example:
+      unipoly-store report --output report.html --celsius
+    """
+    with progress_bars() as progress:
+        path = options.open_store().report(**arguments, progress=progress)
+    click.echo(f"Wrote {path}.", err=True)

@@ -1,0 +1,80 @@
+"""Rank polymers against a free text, by what their captions mean and by the words that they use."""
+
+import re
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from unipoly.chem.identity import canonical_smiles
+from unipoly.embedding.sentences import split_sentences
+from unipoly.errors import UnipolyError
+from unipoly_store.search.common_names import COMMON_NAMES
+from unipoly_store.search.exact import Hits, best
+from unipoly_store.search.index import nearest
+from unipoly_store.search.words import word_scores
+from unipoly_store.storage.lookup import find_ids
+from unipoly_store.storage.state import State
+from unipoly_store.vectors.compute import store_embedder
+from unipoly_store.vectors.rows import matrix
+
+if TYPE_CHECKING:
+    from unipoly.embedding.embedder import Embedder
+
+_WORDS_WEIGHT = 0.3
+_SENTENCE_WEIGHT = 0.95  # The rest, from the whole caption, orders polymers that share their closest sentence.
+_READ_CLOSELY = 200
+_IDENTIFYING = ("Repeat unit ", "It is known as ")  # Offline sentences that matching by words covers at less cost.
+_WELL_KNOWN_BONUS = 0.02  # Where a description fits a whole class, its commercial members are the likelier answer.
+_CANDIDATES = 1000  # Taken by meaning, and as many again by words, before the two scores are added.
+
+
+def _cosines(vectors: np.ndarray, query: np.ndarray) -> np.ndarray:
+    return vectors @ query / (np.linalg.norm(vectors, axis=1) * np.linalg.norm(query))
+
+
+def _best_sentences(captions: list[str], query: np.ndarray, embedder: "Embedder") -> np.ndarray:
+    """For each caption, the cosine of its closest sentence. A whole caption's vector dilutes the one that matters."""
+    split = [[one for one in split_sentences(text) if not one.startswith(_IDENTIFYING)] or [text] for text in captions]
+    distinct = sorted({sentence for sentences in split for sentence in sentences})
+    cosine_of = dict(zip(distinct, _cosines(embedder.encode_text(distinct), query), strict=True))
+    return np.array([max(map(cosine_of.__getitem__, sentences)) for sentences in split])
+
+
+def _well_known(state: State) -> list[str]:
+    return list(find_ids(state, [canonical_smiles(smiles) for smiles in COMMON_NAMES]).values())
+
+
+def _candidates(state: State, text: str, query: np.ndarray, depth: int, allowed: pa.Array | None) -> pa.Table:
+    """``polymer_id``, ``caption`` and the score by ``words`` of the best ``depth`` by meaning and by words."""
+    polymers = state.cached("captions", lambda: state.table("polymers", ["polymer_id", "caption"]))
+    polymers = polymers.append_column("words", pa.array(word_scores(polymers["caption"], text)))
+    if allowed is not None:
+        polymers = polymers.filter(pc.is_in(polymers["polymer_id"], allowed))
+    (by_meaning,) = nearest(state, "caption_vec", query[None], depth, allowed)
+    by_words = best(polymers["polymer_id"].combine_chunks(), polymers["words"].to_numpy(), depth)
+    return polymers.filter(pc.is_in(polymers["polymer_id"], pa.array(by_meaning.ids + by_words.ids, pa.string())))
+
+
+def rank_by_text(state: State, text: str, k: int, allowed: pa.Array | None, *, device: str = "auto") -> Hits:
+    """The ``k`` best captions among ``allowed`` ids (None: all).
+
+    A score is 0.7 of a cosine plus 0.3 of the share of words in common. The cosine is with the whole caption, and for
+    the leading 200 is then raised towards that of the caption's closest sentence. Well-known polymers win near ties.
+    """
+    if not re.search(r"\w", text):
+        raise UnipolyError("--text has no words. Describe the polymer, as in 'transparent fluorinated polyimide'.")
+    embedder = store_embedder(state, device)
+    (query,) = embedder.encode_text([text])
+    found = _candidates(state, text, query, max(k, _CANDIDATES), allowed)
+    if not found.num_rows:
+        return Hits([], [])
+    ids = found["polymer_id"].combine_chunks()
+    whole = _cosines(matrix(state.rows("embeddings", ids.to_pylist(), ["caption_vec"])[0]), query)
+    scores = (1 - _WORDS_WEIGHT) * whole + _WORDS_WEIGHT * found["words"].to_numpy()
+    scores += _WELL_KNOWN_BONUS * np.isin(ids.to_pylist(), state.cached("well known", lambda: _well_known(state)))
+    leading = np.argsort(-scores, kind="stable")[:_READ_CLOSELY]
+    gain = _best_sentences(found["caption"].take(leading).to_pylist(), query, embedder) - whole[leading]
+    scores[leading] += (1 - _WORDS_WEIGHT) * _SENTENCE_WEIGHT * np.maximum(gain, 0)
+    return best(ids, scores, k)

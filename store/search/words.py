@@ -1,0 +1,78 @@
+"""Match the words of a query in captions, whatever their ending, spelling or everyday synonym."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_MOST_WORDS = 32
+_STOP_WORDS = re.compile(
+    r"an?|and|are|as|at|be|by|can|for|from|has|have|in|is|it|its|like|made|of|on|or|that|the|to|used?|which|with"
+    r"|(?:polymer|plastic|material)s?"
+)
+_ENDING = re.compile(r"(?<=\w{4})(?:ations?|ities|ity|ated|ings?|ive|ies|ed|es|ly|ce|cy|s|e|y)$")
+_SPELLINGS = {"ou?r": "ou?r", "(?:er|re?)$": "(?:er|r)", "i[sz]": "i[sz]", "sul(?:f|ph)": "sul(?:f|ph)"}
+_GLASS_TRANSITION = r"(?i)glass[ -]transition"  # Read as "Tg", so that it is no match for glass.
+_SYNONYMS = (
+    "transparent, clear, colourless, see-through",
+    "glass, glazing, window, windscreen",
+    "rubber, elastomer, elastic, stretchy",
+    "tyre, tire",
+    "adhesive, glue, sticky, tacky",
+    "non-stick, nonstick, slippery, low friction, low-friction",
+    "biodegradable, compostable, resorbable, degradable",
+    "bio-based, biobased, renewable, bio-derived",
+    "flame-retardant, flame-resistant, fireproof, fire-resistant, non-flammable, hard to burn",
+    "heat-resistant, thermally stable, thermostable, high-temperature",
+    "hydrophobic, water-repellent, waterproof",
+    "water-soluble, hydrophilic",
+    "insulating, insulator, dielectric",
+    "stiff, rigid",
+    "tough, shatterproof, impact-resistant, impact resistance",
+    "armour, ballistic, bulletproof",
+    "textile, fabric, clothing",
+    "solar, photovoltaic",
+    "light-emitting, OLED, electroluminescent",
+    "polyamide, nylon",
+    "silicone, siloxane",
+    "fluorinated, fluoropolymer, perfluorinated",
+    "medical, biomedical",
+    "paint, lacquer, varnish",
+)
+
+
+def _pattern(term: str) -> str:
+    """A pattern for a term with any ending, in British or American spelling. A short word must match whole."""
+    if not term.isascii():
+        return term
+    if len(term) <= 4:
+        return rf"\b{term.removesuffix('s') if len(term) == 4 else term}s?\b"
+    stem = rf"{term}\b" if term.endswith("ss") else _ENDING.sub("", term)
+    for variants, either in _SPELLINGS.items():
+        stem = re.sub(variants, either, stem)
+    return rf"\b{stem}"
+
+
+def _query_patterns(text: str) -> list[str]:
+    """One pattern for each idea in a text: a group of synonyms, or else a single word."""
+    text, patterns = re.sub(_GLASS_TRANSITION, "Tg", text).lower(), []
+    for group in _SYNONYMS:
+        pattern = "|".join(map(_pattern, group.lower().split(", ")))
+        text, found = re.subn(rf"(?:{pattern})\w*", " ", text)
+        if found:
+            patterns.append(pattern)
+    words = (word for word in dict.fromkeys(re.findall(r"\w+", text)) if not _STOP_WORDS.fullmatch(word))
+    return [*patterns, *map(_pattern, words)][:_MOST_WORDS]
+
+
+def word_scores(captions: pa.ChunkedArray, text: str) -> np.ndarray:
+    """For each caption, the share of the text's words that it has, with rare words counting for more."""
+    captions = pc.replace_substring_regex(captions, _GLASS_TRANSITION, "Tg")
+    scores, total = np.zeros(len(captions)), 0.0
+    for pattern in _query_patterns(text):
+        found = pc.match_substring_regex(captions, pattern, ignore_case=True).to_numpy()
+        rarity = np.log1p(len(captions) / max(found.sum(), 1))
+        scores += rarity * found
+        total += rarity
+    return scores / (total or 1.0)

@@ -1,0 +1,43 @@
+import pytest
+
+from unipoly.chem.identity import canonical_smiles
+from unipoly.errors import UnipolyError
+from unipoly_store.search.common_names import COMMON_NAMES
+
+
+@pytest.mark.parametrize(
+    ("query", "name", "similarity"),
+    [
+        ("pmma", "Poly(methyl methacrylate)", 1),
+        ("poly(styrene)", "Polystyrene", 1),
+        ("Nylon-66", "Nylon 6,6", 1),
+        ("poly(α-methylstyrene)", "Poly(alpha-methylstyrene)", 1),
+        ("Teflon", "Polytetrafluoroethylene", 0.99),
+    ],
+)
+def test_names_and_abbreviations_are_found(example_store, query, name, similarity, caplog):
+    (hit,) = example_store.search(name=query, k=1).to_pylist()
+    assert (hit["name"], hit["similarity"]) == (name, similarity)
+    assert not caplog.text
+
+
+def test_a_typing_error_gives_near_matches_and_says_so(example_store, caplog):
+    hit = example_store.search(name="polystirene").to_pylist()[0]
+    assert hit["name"] == "Polystyrene"
+    assert hit["similarity"] < 0.95
+    assert "near matches" in caplog.text
+
+
+def test_an_unknown_name_finds_nothing(example_store):
+    assert example_store.search(name="polyxyzzy").num_rows == 0
+    with pytest.raises(UnipolyError, match="no letters"):
+        example_store.search(name="()")
+
+
+def test_conditions_apply(example_store):
+    hits = example_store.search(name="styrene", contains="Br")
+    assert hits["name"].to_pylist() == ["Poly(4-bromostyrene)"]
+
+
+def test_each_common_name_is_for_a_distinct_valid_structure():
+    assert len({canonical_smiles(smiles) for smiles in COMMON_NAMES}) == len(COMMON_NAMES)
