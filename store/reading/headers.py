@@ -28,6 +28,7 @@ _MARKUP = re.compile(
 _FILLERS = re.compile(r"\b(mean|average|avg|median|values?|range)\b", re.IGNORECASE)
 _SAFE_SUFFIX = re.compile(r"[kmg]pa|ev|barrer|%|pct|percent|(°|deg) ?[cf]|celsius|kelvin|kda|.+/.+", re.IGNORECASE)
 TEMPERATURE_NAME = re.compile(r"t_?[a-z]{1,2}\d*|(?!delta_).*temp(erature)?|[lu]cst|hdt")
+_POWER_OF_TEN = re.compile(r"10\^|1e[-+]?\d|[x×*] ?10|1000", re.IGNORECASE)
 _LONGEST_HEADER = 200
 
 
@@ -99,6 +100,10 @@ def _named(stem: str, unit: str | None, conditions: dict[str, str], remarks: lis
     if builtin is None:
         defining = [value for name, value in conditions.items() if name in _DEFINING_CONDITIONS]
         return Header(snake_case(" ".join([stem, *defining, *remarks])), unit, conditions=conditions)
+    # A power of ten or a second unit bears on the values, so it must be understood as part of the unit, or be asked.
+    scales = [remark for remark in remarks if is_unit(remark) or _POWER_OF_TEN.search(remark)]
+    if scales:
+        unit, remarks = " ".join([*scales, unit or ""]), [remark for remark in remarks if remark not in scales]
     for name, value in [*stated.items(), *(("note", remark) for remark in remarks)]:
         add_condition(conditions, name, value)
     return Header(builtin, unit, linear != stem, conditions)
@@ -139,6 +144,8 @@ def _suits(stem: str, unit: str, marked: bool) -> bool:
     builtin, _ = _builtin(_LOG_WORD.sub("", _BRACKETS.sub(" ", stem).strip()))
     if builtin is not None:
         return conversion(unit, BUILTIN[builtin].unit or "") is not None
+    if _POWER_OF_TEN.search(unit):
+        return False  # "σ × 10^4" may have been multiplied by the power, or be meant in units of it.
     if re.search(r"(\d|@| at)$", stem) and not re.fullmatch(r"t\w*\d", stem, re.IGNORECASE):
         return False
     if standard_spelling(unit) in ("K", "°C", "°F") and len(unit) == 1:

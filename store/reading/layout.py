@@ -88,8 +88,9 @@ def find_table(sheet: Sheet, place: str, options: Options) -> Table | None:
         structure = _structure_column(sheet.headers, rows, place, options)
         return None if structure is None else Table(sheet, place, sheet.headers, structure, 0, [], len(sheet.headers))
     at = _header_row(rows, options)
+    heading: list[list[str]] = []
     if at is None:
-        headers, heading, start = [""] * max(map(len, rows), default=0), [], 0
+        headers, start = [""] * max(map(len, rows), default=0), 0
     else:
         named = max(range(len(rows[at])), key=lambda column: _header_claim(rows, at, column, options))
         headers, heading, start = join_heading(rows, at, named)
@@ -144,7 +145,7 @@ def _structure_column(headers: list[str], rows: list[list[str]], place: str, opt
     units = Counter(at for cells in rows for at in free if at < len(cells) and looks_like_repeat_unit(cells[at]))
     candidates = sorted(units) or [at for at in free if structure_rank(headers[at])]
     if not candidates:
-        is_list = not any(headers) and rows and 2 * sum(looks_like_smiles(cells[0]) for cells in rows) >= len(rows)
+        is_list = not any(headers) and rows and looks_like_smiles(rows[0][0])
         return 0 if is_list else None
     candidates.sort(key=lambda at: (-structure_rank(headers[at]), -(2 * units[at] > max(units.values(), default=0))))
     best = candidates[0]

@@ -91,7 +91,9 @@ class Measure:
         return readings[0]
 
     def _ways(self, cell: str) -> tuple[bool, ...]:
-        marks = set() if isinstance(cell, Typed) else mark_evidence(cell)
+        if isinstance(cell, Typed) or ("," not in cell and "，" not in cell and self.style.point == (False,)):
+            return (False,)
+        marks = mark_evidence(cell)
         if "?," in marks:
             return self.style.comma
         return self.style.point if "?." in marks else (False,)

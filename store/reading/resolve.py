@@ -87,6 +87,8 @@ class Resolver:
         if held is not None and held.unit is None:
             held = self._give_unit(held, series, key)
         given = None if key is None else self._given_unit(series, key)
+        if key is None:
+            _refuse_two_units(series)
         unit, origin = self._default_unit(series, held, given)
         prop = held or Property(series.name, self._first_unit(series, unit))
         if self.options.is_log(prop.name) and not prop.log:
@@ -187,6 +189,13 @@ class Resolver:
                 f"is in {shorten(units[0])}, {cause} {stored}, in which {series.name} is kept. Correct it with "
                 f"--unit {series.name}=UNIT, or keep it apart with --column {_option(series.label, 'NAME')}."
             )
+
+
+def _refuse_two_units(series: Series) -> None:
+    stated = series.header.unit
+    for entry in sorted(series.entries()):
+        if stated and entry and conversion(entry, stated) not in (None, Conversion()):
+            raise series.refuse(f"says {stated}, but its unit column says {entry}. {_ask(series.name, stated)}")
 
 
 def _bare_values(series: Series) -> list[float]:

@@ -56,7 +56,8 @@ class Tally:
         if unit is not None and not is_unit(unit):
             self.others += count
             return
-        marks = mark_evidence(cell)
+        adds_nothing = "." in self.marks and "," not in cell and "，" not in cell
+        marks = set() if adds_nothing else mark_evidence(cell)
         self.marks |= marks
         if unit is None:
             self._add_bare(figure.value, count, self.doubtful if "?," in marks else self.values)

@@ -9,6 +9,8 @@ from typing import Any
 from unipoly_store.reading.spellings import pint_expression, standard_spelling
 from unipoly_store.reading.text import plain_signs
 
+# Known units that convert to nothing but themselves.
+_UNCONVERTED = re.compile(r"(shore|rockwell) ?[a-z]|phr|(mol|vol) ?%|(ohms?|Ω)/(sq|□)|gpu|a\.u\.", re.IGNORECASE)
 _LOGARITHM = re.compile(r"(?:log(?:_?10)?|lg)(?: ?[(\[](?P<inner>.*)[)\]]|[ _](?P<rest>.+))", re.IGNORECASE)
 
 
@@ -41,8 +43,10 @@ def split_logarithm(unit: str) -> tuple[bool, str]:
 
 
 def is_unit(text: str) -> bool:
-    """Whether the text spells a unit that can be converted."""
-    return 0 < len(text) < 80 and pint_expression(split_logarithm(text)[1]) is not None
+    """Whether the text spells a known unit."""
+    if not 0 < len(text) < 80:
+        return False
+    return bool(_UNCONVERTED.fullmatch(text)) or pint_expression(split_logarithm(text)[1]) is not None
 
 
 @lru_cache(maxsize=4096)

@@ -24,7 +24,7 @@ _ROLES = {
     r"|(reaction|polymeri[sz]ation)(type|mechanism|conditions?|method|temp(erature)?|time|solvent)?|mechanism"
     r"|catalyst|initiator|processing(conditions?|method)?|diamine|dianhydride|diacid|diol",
     "condition": r"(test(ing)?|meas(urement|uring)?|ambient|annealing|anneal|cur(e|ing)|drying|sample|processing)?"
-    r"(temp(erature)?|press(ure)?|methods?|conditions?|time|freq(uency)?|atmosphere|date)|t|p|measuredat|technique|instrument"
+    r"(temp(erature)?|press(ure)?|methods?|conditions?|time|freq(uency)?|atmosphere|date)(units?)?|t|p|measuredat|technique|instrument"
     r"|standard|gas|(weight|mass|wt)loss|tacticity|grade|m[nwzv]|mwmn|dpn?|degreeofpolymeri[sz]ation|pdi|đ"
     r"|((number|weight|viscosity)average)?(molarmass|mol(ecular)?(weight|wt|mass))(m[nw])?|(poly)?dispersity(index)?"
     r"|(heating|cooling|scan|strain|shear)rate|(relative)?humidity|rh|solvent|(film|sample)?thickness|wavelength|ph"
@@ -54,14 +54,14 @@ def usual_role(header: str) -> str | None:
 
 
 def structure_rank(header: str) -> int:
-    """3 for a structure column's usual header, 2 for one that mentions SMILES, 1 for a monomer's SMILES, else 0."""
+    """3 for a structure column's usual header, 2 for one that mentions SMILES, 1 for a weaker hint, else 0."""
     if len(header) > 60:
         return 0
     if _MAIN_STRUCTURE.fullmatch(parse_header(header).name.replace("_", "")):
         return 3
     key = squash(header)
     if "smiles" not in key:
-        return 0
+        return int(key in ("candidate", "candidates", "polymers", "structures", "input", "query"))
     return 1 if re.search("monomer|solvent|big", key) else 2
 
 

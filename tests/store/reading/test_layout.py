@@ -86,6 +86,10 @@ def test_numbers_without_a_header_need_a_name(values):
     assert values("{PP},263\n{PEO},213\n", columns={"2": "tg"}, units={"tg": "K"}) == [("tg", 263), ("tg", 213)]
 
 
+def test_a_single_column_under_an_unusual_header(plan):
+    assert [row.number for row in plan("candidates\n{PP}\n{PEO}\n").rows()] == [2, 3]
+
+
 def test_duplicate_headers_are_replicates(values):
     assert values("smiles,Tg (K),Tg (K),Tg (K).1\n{PP},263,265,267\n") == [("tg", 263), ("tg", 265), ("tg", 267)]
 

@@ -83,6 +83,15 @@ def test_missing_markers_are_neither_values_nor_rejects(values):
     assert values(column("Tg (K)", "", "n/a", "N.D.", "—", "NaN", "#N/A", "263")) == [("tg", 263)]
 
 
+@pytest.mark.parametrize("header", ["(10¹⁵ Ω·cm)", "(ohm cm) (x10^15)", "×10^15 (ohm cm)", "(×10^13, ohm m)"])
+def test_a_power_of_ten_in_the_header(values, header):
+    assert values(column(f"Resistivity {header}", 2)) == [("resistivity", 2e15)]
+
+
+def test_units_that_convert_only_to_themselves(values):
+    assert numbers(values(column("Hardness", "70 Shore D", "60 shore D", "50 Shore A"))) == [70, 60, "wrong unit"]
+
+
 def test_logarithmic_properties(plan, values):
     assert numbers(values(column("Resistivity (ohm m)", "1e13 - 1e15"))) == [1e16]
     assert numbers(values(column("log10 resistivity (ohm m)", "14", "-2", "13-15"))) == [1e16, 1, 1e16]
@@ -118,6 +127,9 @@ def test_a_unit_is_inferred_where_one_reading_is_plausible(plan, header, cells, 
         column("Tg", "100 °C", 105),
         column("Tg (Rankine)", -60, 20, 99),
         column("Tg (MPa)", 100),
+        column("Tg (K) (°C)", 200),
+        column("Tg (K)", "30;C", extra="Unit"),
+        column("Resistivity (×10^15)", 2),
         column("Density", 1.05, 1050),
         column("Density", 65),
         column("Resistivity", "1e15"),
