@@ -170,7 +170,7 @@ def _autocorrelations(cell: Cell, atoms: Contributions) -> dict[str, float]:
         "branching": cell.degree - 2.0,
     }
     stacked = np.array(list(properties.values()))
-    values = {}
+    values: dict[str, float] = {}
     for lag in LAGS:
         sums = ((stacked @ (cell.distances == lag).sum(axis=0)) * stacked).sum(axis=1) / cell.size
         values |= {f"{name}_at_{lag}_bonds": total for name, total in zip(properties, sums, strict=True)}

@@ -87,7 +87,7 @@ def _bloch(cell: Cell, elements: np.ndarray, waves: np.ndarray) -> np.ndarray:
     if cell.linear:
         phased[:, -1] *= np.exp(1j * waves)
     matrices = np.zeros((len(waves), cell.size, cell.size), dtype=complex)
-    np.add.at(matrices, (slice(None), cell.pairs[:, 0], cell.pairs[:, 1]), phased)
+    np.add.at(matrices, (np.arange(len(waves))[:, None], cell.pairs[:, 0], cell.pairs[:, 1]), phased)
     return matrices + matrices.conj().transpose(0, 2, 1)
 
 

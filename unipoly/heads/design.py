@@ -106,6 +106,6 @@ class Scaling:
         return Design(
             dense=np.hstack(blocks, dtype=np.float32).clip(-FURTHEST, FURTHEST),
             groups=np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks]),
-            prints=self.vocabulary and self.vocabulary.encode(inputs.counts),
+            prints=self.vocabulary.encode(inputs.counts) if self.vocabulary else None,
             modalities={name: inputs.blocks[name] for name in self.scalers if name in MODALITY_VECTORS},
         )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from unipoly.errors import UnipolyError
-from unipoly.records import MODALITIES
+from unipoly.modalities import MODALITIES
 
 MODALITY_VECTORS = tuple(f"{modality}_vec" for modality in MODALITIES)
 VECTORS = ("fused", "fused_structure", *MODALITY_VECTORS)

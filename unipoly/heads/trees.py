@@ -68,5 +68,5 @@ def boost(
 
     root = len(targets) ** 0.5
     size = {"num_leaves": int(np.clip(root / 2, 4, 96)), "min_data_in_leaf": int(np.clip(root / 5, 2, 5))}
-    rounds = int(effort * np.clip(9 * root, 150, 1200))
+    rounds = int(effort * np.clip(9 * root, 300, 1000))
     return lightgbm.train({**settings, **size, "seed": seed}, lightgbm.Dataset(table, targets), rounds)
