@@ -36,13 +36,15 @@ def emit(result: Any, *, record: bool = False, hide: tuple[str, ...] = ()) -> No
 
 
 def emit_or_save(table: "pa.Table", output: str | None, *, hide: tuple[str, ...] = ()) -> None:
-    """Print a table or, where ``--output`` was given, write it to that file."""
+    """Print a table or, where ``--output`` was given, write it to that file as data or as a picture."""
     if output is None:
         emit(table, hide=hide)
         return
     from unipoly_store.export.tables import write_table
+    from unipoly_store.pictures import PICTURE_SUFFIXES, save_picture
 
-    write_table(in_chosen_units(table), output)
+    write = save_picture if output.lower().endswith(PICTURE_SUFFIXES) else write_table
+    write(in_chosen_units(table), output)
     click.echo(f"Wrote {table.num_rows:,} rows to {output}.", err=True)
 
 

@@ -6,8 +6,6 @@ FORMAT_VERSION = 1
 
 VECTOR_SIZE = 256
 VECTOR_COLUMNS = ("fused", "fused_structure", "smiles_vec", "graph_vec", "geometry_vec", "fingerprint_vec", "text_vec")
-TEXT_COLUMNS = ("fused", "text_vec", "caption_vec")
-"""The columns that depend on the caption."""
 
 _TEXT = pa.string()
 _POLYMER = ("polymer_id", _TEXT)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-MODALITIES = ("smiles", "graph", "geometry", "fingerprint", "text")
+from unipoly.modalities import MODALITIES  # noqa: F401
 
 
 @dataclass(frozen=True)

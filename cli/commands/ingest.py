@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from unipoly_store.cli import options
+from unipoly_store.cli.caption_options import LLM_OPTIONS, caption_options
 from unipoly_store.cli.output import emit
 from unipoly_store.cli.progress import progress_bars
 
@@ -33,13 +34,7 @@ from unipoly_store.cli.progress import progress_bars
 @click.option("--replace", is_flag=True, help="If a file has changed, drop what its earlier version gave.")
 @click.option("--append", is_flag=True, help="If a file has changed, keep what its earlier version gave.")
 @click.option("--model", metavar="NAME|DIR", help="The model of a new store.  [default: compact]")
-@click.option(
-    "--captions",
-    type=click.Choice(["offline", "openai"]),
-    default="offline",
-    show_default=True,
-    help="With openai, structures and names are sent to a language model.",
-)
+@caption_options
 @options.device_option
 @options.workers_option
 @click.option("--ray", metavar="ADDRESS", help="Compute on this Ray cluster.")
@@ -54,6 +49,7 @@ def ingest(**arguments: Any) -> None:
     Example:
       unipoly-store ingest polyinfo.csv lab.xlsx --unit tg=C
     """
+    language_model = {name: arguments.pop(name) for name in LLM_OPTIONS}
     with progress_bars() as progress:
-        summary = options.open_store().ingest(**arguments, progress=progress)
+        summary = options.open_store().ingest(**arguments, caption_options=language_model, progress=progress)
     emit(summary.columns if arguments["dry_run"] else summary.to_arrow())

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from unipoly.chem.identity import polymer_id
+from unipoly.embedding.stream import Chunk, embed_records
 from unipoly.errors import StructureError, UnipolyError
 from unipoly.progress import Progress
 from unipoly.records import Facts, Job
 from unipoly_store.query.connection import Connection
 from unipoly_store.storage.state import State
 from unipoly_store.storage.transaction import Transaction
-from unipoly_store.vectors.compute import Chunk, embed_records, store_embedder
+from unipoly_store.vectors.compute import store_embedder
 from unipoly_store.vectors.rows import embedding_rows, polymer_rows
 from unipoly_store.vectors.spaces import add_space
 

@@ -11,7 +11,7 @@ from unipoly.progress import Progress
 from unipoly_store.ingestion.sources import find_source
 from unipoly_store.ingestion.staging import Stage
 from unipoly_store.query.connection import Connection, connect
-from unipoly_store.reading.plan import FilePlan, plan_file
+from unipoly_store.reading.plan import FilePlan, plan_files
 from unipoly_store.schemas.properties import BUILTIN, Property
 from unipoly_store.storage.state import State
 
@@ -30,10 +30,7 @@ class Request:
     def plan(self, state: State) -> list[FilePlan]:
         """Plan each file against the store's properties and those of the files before it."""
         known = self._known_properties(state)
-        plans = []
-        for file in self.files:
-            plans.append(plan_file(file, columns=self.columns, units=self.units, known=known, log=self.log))
-            known = known | plans[-1].properties
+        plans = plan_files(self.files, columns=self.columns, units=self.units, known=known, log=self.log)
         used = {option for plan in plans for option in plan.used_options}
         for flag, keys in (("--column", self.columns), ("--unit", self.units), ("--log", self.log)):
             if unused := [key for key in keys if key not in used]:

@@ -40,12 +40,12 @@ _INTEGRITY = {
 
 _CONFLICTS = {
     "samples disagree": """
-        SELECT polymer_id, trim(format('{}: {} values from {:.4g} to {:.4g} {}', property, n, min, max, ifnull(unit, '')))
+        SELECT polymer_id, concat_ws(' ', format('{}: {} values from {:.4g} to {:.4g}', property, n, min, max), unit)
         FROM property_stats WHERE conflict""",
     "Tg above Tm": "SELECT polymer_id, format('Tg {:.1f} K, Tm {:.1f} K', tg, tm) FROM properties WHERE tg > tm",
     "one name on several structures": """
         WITH named AS (
-            SELECT polymer_id, lower(trim(name)) AS folded, min(name) AS name,
+            SELECT polymer_id, regexp_replace(lower(name), '[\\s()\\[\\]_-]', '', 'g') AS folded, min(name) AS name,
                    min(format('{}, row {}', source, source_row)) AS place
             FROM (SELECT polymer_id, source, source_row, unnest(names) AS name FROM entries) GROUP BY ALL
         )

@@ -5,7 +5,9 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 import duckdb
+import lance
 import pyarrow as pa
+import pyarrow.dataset as ds
 
 from unipoly.errors import UnipolyError
 from unipoly_store.query.views import view_definitions
@@ -51,7 +53,25 @@ def connect(state: State, *views: str, ids: Collection[str] | None = None) -> It
 def register_table(connection: Connection, state: State, name: str, ids: Collection[str] | None = None) -> None:
     """Make a stored table readable as ``stored_NAME``."""
     dataset = state.dataset(name) if ids is None else None
-    connection.register(f"stored_{name}", state.table(name, ids=ids) if dataset is None else dataset)
+    connection.register(f"stored_{name}", state.table(name, ids=ids) if dataset is None else _FilteredByArrow(dataset))
+
+
+class _FilteredByArrow(ds.Dataset):
+    """Leaves filters on list columns to Arrow. Lance fails on ``geometry_vec IS NULL`` and the like."""
+
+    def __init__(self, dataset: lance.LanceDataset) -> None:
+        self._dataset = dataset
+
+    @property
+    def schema(self) -> pa.Schema:
+        return self._dataset.schema
+
+    def scanner(self, columns: list[str] | None = None, filter: ds.Expression | None = None) -> ds.Scanner:
+        filtered = [field for field in self.schema if field.name in str(filter)]
+        if not any(pa.types.is_nested(field.type) for field in filtered):
+            return self._dataset.scanner(columns, filter=filter)
+        needed = [field.name for field in self.schema if columns is None or field.name in columns or field in filtered]
+        return ds.Scanner.from_batches(self._dataset.scanner(needed).to_reader(), columns=columns, filter=filter)
 
 
 def register_catalog(connection: Connection, state: State) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 import duckdb
 import pyarrow as pa
+from duckdb.func import FunctionNullHandling, PythonUDFType
 
 from unipoly.errors import UnipolyError
 from unipoly_store.query.connection import Connection, connect, user_sql
@@ -60,8 +61,8 @@ def add_embed_function(connection: Connection, state: State) -> list[UnipolyErro
         vectors,
         [text, text],
         vector,
-        type=duckdb.func.PythonUDFType.ARROW,
-        null_handling=duckdb.func.FunctionNullHandling.SPECIAL,
+        type=PythonUDFType.ARROW,
+        null_handling=FunctionNullHandling.SPECIAL,
     )
     connection.execute("CREATE MACRO embed(s) AS embed_column(s, 'fused'), (s, c) AS embed_column(s, c)")
     return failures

@@ -40,6 +40,8 @@ WINDOW same AS (PARTITION BY polymer_id, property, measurement_id ORDER BY sourc
 QUALIFY row_number() OVER same = 1
 """
 
+_PREDICTIONS = "SELECT polymer_id, property, value, lower, upper, in_domain, unit, head FROM stored_predictions"
+
 _REJECTS = """
 SELECT stored_sources.name AS source, source_row, raw, reason, cause, sheet, header, property, cells
 FROM stored_rejects JOIN stored_sources USING (source_id)
@@ -89,7 +91,7 @@ def view_definitions(catalog: Catalog) -> dict[str, str]:
         "descriptors": "SELECT polymer_id"
         + "".join(f", descriptors[{place}] AS {identifier(name)}" for place, name in descriptors)
         + " FROM stored_embeddings",
-        "predictions": "SELECT polymer_id, property, value, lower, upper, in_domain, unit, head FROM stored_predictions",
+        "predictions": _PREDICTIONS,
         "rejects": _REJECTS,
     }
 

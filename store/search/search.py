@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 
 from unipoly.chem.identity import canonical_smiles
 from unipoly.errors import StructureError, UnipolyError
-from unipoly.records import MODALITIES
+from unipoly.modalities import MODALITIES
+from unipoly_store.notebook import draw_hits_in_notebook
 from unipoly_store.schemas.tables import VECTOR_COLUMNS
 from unipoly_store.search.exact import Hits
 from unipoly_store.search.index import nearest
@@ -57,6 +58,7 @@ def search(
         raise UnipolyError(f"-k is {k}. Ask for at least one result.")
     if (column := _COLUMN_OF.get(by.lower())) is None:
         raise UnipolyError(f"Cannot search by '{by}'. Use fused, fused_structure, {', '.join(MODALITIES)} or tanimoto.")
+    draw_hits_in_notebook()
     state = store.read()
     shown = shown_columns(state, show)
     allowed = matching_ids(state, where) if where else None

@@ -1,6 +1,6 @@
 """Running featurisation and the store's model, and refusing to when the results would not match the stored ones."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from unipoly.batching import batched
+from unipoly.embedding.stream import embed_records, featurise_jobs
 from unipoly.errors import UnipolyError
-from unipoly.records import Job, Record
-from unipoly_store.schemas.tables import TEXT_COLUMNS, VECTOR_COLUMNS
+from unipoly.modalities import TEXT_VECTORS
+from unipoly.records import Job
+from unipoly_store.schemas.tables import VECTOR_COLUMNS
 from unipoly_store.storage.catalog import Space
 from unipoly_store.storage.lookup import find_ids
 from unipoly_store.storage.state import State
@@ -20,12 +21,8 @@ from unipoly_store.vectors.rows import embedding_rows, matrix, stored_jobs
 if TYPE_CHECKING:
     from unipoly.embedding.embedder import Embedder
 
-CHUNK_SIZE = 256
 _PROBES = 6
 _PROBE_COSINE = 0.995  # Leaves room for mixed precision on a GPU.
-_FEW = 16  # Up to this many polymers are featurised sooner than workers could start.
-
-Chunk = tuple[list[Record], dict[str, np.ndarray]]
 
 
 @lru_cache(maxsize=2)
@@ -69,23 +66,6 @@ def has_drifted(state: State, space: Space, embedder: "Embedder", *, text: bool 
     return any((_cosine(matrix(fresh[name]), matrix(stored[name])) < _PROBE_COSINE).any() for name in compared)
 
 
-def embed_records(records: Iterable[Record], embedder: "Embedder", *, text: bool = True) -> Iterator[Chunk]:
-    """Run the model on chunks of a stream, while the workers that feed it go on."""
-    for chunk in batched(records, CHUNK_SIZE):
-        yield chunk, embedder.embed(chunk, text=text)
-
-
-def featurise_jobs(jobs: Sequence[Job], workers: int | None = None) -> Iterator[Record]:
-    """Featurise a few jobs in this process, and more in workers."""
-    if len(jobs) <= _FEW:
-        from unipoly.featurise import featurise
-
-        return map(featurise, jobs)
-    from unipoly.workers import featurise_all
-
-    return featurise_all(jobs, workers)
-
-
 def vectors_for(
     state: State, canonicals: Sequence[str], columns: Sequence[str], *, device: str = "auto", workers: int | None = None
 ) -> pa.Table:
@@ -98,7 +78,7 @@ def vectors_for(
     new = [smiles for smiles in dict.fromkeys(canonicals) if smiles not in ids]
     parts = [state.rows("embeddings", list(ids.values()), columns)]
     if new:
-        text = any(name in TEXT_COLUMNS for name in columns)
+        text = any(name in TEXT_VECTORS for name in columns)
         embedder = store_embedder(state, device, text=text)
         records = featurise_jobs([Job(smiles) for smiles in new], workers)
         for chunk, vectors in embed_records(records, embedder, text=text):

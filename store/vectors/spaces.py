@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from unipoly.embedding.stream import embed_records, featurise_jobs
+from unipoly.modalities import TEXT_VECTORS
 from unipoly.progress import Progress, silent
-from unipoly_store.schemas.tables import TEXT_COLUMNS
 from unipoly_store.storage.catalog import Space
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.transaction import Transaction
-from unipoly_store.vectors.compute import embed_records, featurise_jobs, has_drifted, store_embedder
+from unipoly_store.vectors.compute import has_drifted, store_embedder
 from unipoly_store.vectors.rows import embedding_rows, stored_jobs
 
 if TYPE_CHECKING:
@@ -107,7 +108,7 @@ def set_captions(
     embedder = store_embedder(state, device)
     jobs = [replace(job, caption=captions[id_]) for id_, job in zip(ids, stored_jobs(state, ids), strict=True)]
     parts = [
-        embedding_rows([None] * len(records), records, vectors).select(TEXT_COLUMNS)
+        embedding_rows([None] * len(records), records, vectors).select(TEXT_VECTORS)
         for records, vectors in embed_records(featurise_jobs(jobs, workers), embedder)
     ]
     transaction.update("embeddings", pa.concat_tables(parts).add_column(0, "polymer_id", [ids]))

@@ -1,0 +1,7 @@
+"""The names of the model's inputs and outputs, in a module that costs nothing to import."""
+
+MODALITIES = ("smiles", "graph", "geometry", "fingerprint", "text")
+
+VECTORS = ("fused", "fused_structure", *(f"{modality}_vec" for modality in MODALITIES))
+TEXT_VECTORS = ("fused", "text_vec", "caption_vec")
+"""The vectors that depend on the caption. ``caption_vec`` is the text encoder's own output."""
