@@ -9,6 +9,7 @@ import numpy as np
 from unipoly.captions.offline import offline_caption
 from unipoly.chem.chain import Chain
 from unipoly.embedding.embedder import resolve_model
+from unipoly.embedding.stream import featurise_jobs
 from unipoly.errors import UnipolyError
 from unipoly.models.folder import read_config
 from unipoly.progress import Progress
@@ -19,7 +20,6 @@ from unipoly.training.runs import override
 from unipoly_store.learning.labels import read_labels, to_model_scale
 from unipoly_store.schemas.properties import Property
 from unipoly_store.storage.state import State
-from unipoly_store.vectors.compute import featurise_jobs
 from unipoly_store.vectors.rows import stored_jobs
 
 
@@ -51,7 +51,7 @@ def read_dataset(
         records.append(record)
         bare_texts.append(offline_caption(Chain(record.smiles), Facts()))
         progress("Featurising", len(records), len(ids))
-    targets = [Target(entry.name, entry.unit, entry.log) for entry in entries]
+    targets = [Target(entry.name, entry.unit, entry.log, entry.possible) for entry in entries]
     values = np.column_stack([to_model_scale(one.property, one.aligned(ids)) for one in labels])
     return Dataset(records, targets, values, bare_texts)
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from unipoly.atomic import replacing
 from unipoly.evaluation.tokens import Tally, tally_attention
 from unipoly.evaluation.variants import FULL, Variant
+from unipoly.files import atomic_path
 from unipoly.heads.estimator import centre_and_spread
 from unipoly.heads.splits import random_folds
 from unipoly.models.devices import pick_device
@@ -66,7 +66,7 @@ class Bench:
         """Return the result in the file ``saved``, after fitting if it is not there yet."""
         if not saved.exists():
             result = self._fit(variant, self.dataset.labels[:, column], fold, progress)
-            with replacing(saved) as partial:
+            with atomic_path(saved) as partial:
                 partial.write_text(json.dumps(asdict(result)))
         return FoldResult(**json.loads(saved.read_bytes()))
 

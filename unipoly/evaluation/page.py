@@ -1,5 +1,6 @@
 """An evaluation as one HTML page that needs no network."""
 
+import math
 from collections.abc import Iterator, Sequence
 from html import escape
 
@@ -60,14 +61,15 @@ def _tables(evaluation: Evaluation, target: Target) -> Iterator[str]:
 
 
 def _table(scores: Sequence[ModelScore]) -> str:
+    decimals = max(0, 2 - math.floor(math.log10(min(row.mae for row in scores) or 1)))  # Three figures of the best MAE.
     rows = ["<tr><th>Model<th>Polymers<th>R²<th>MAE<th>RMSE<th>Change in R²"]
     for row in scores:
         cells = (
             escape(row.model),
             f"{row.n:,}",
             f"{_number(row.r2, '.3f')} ± {_number(row.r2_std, '.3f')}",
-            f"{row.mae:.4g} ± {row.mae_std:.2g}",
-            f"{row.rmse:.4g} ± {row.rmse_std:.2g}",
+            f"{row.mae:.{decimals}f} ± {row.mae_std:.{decimals}f}",
+            f"{row.rmse:.{decimals}f} ± {row.rmse_std:.{decimals}f}",
             _number(row.r2_change, "+.3f"),
         )
         rows.append("<tr>" + "".join(f"<td>{cell}" for cell in cells))

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import torch
 
+from unipoly.modalities import MODALITIES
 from unipoly.models.folder import read_card, read_config
 from unipoly.models.fusion import Pooling
 from unipoly.models.model import UniPoly
 from unipoly.models.reader import Sample
 from unipoly.models.saving import load_model, new_model
-from unipoly.records import MODALITIES
 from unipoly.training.finetune import FinetuneRecipe
 
 logger = logging.getLogger(__name__)

@@ -32,6 +32,7 @@ class Target:
     name: str
     unit: str | None = None
     log: bool = False
+    possible: tuple[float, float] = (-np.inf, np.inf)  # In ``unit``. Predictions are kept within it.
 
     @property
     def error_unit(self) -> str | None:

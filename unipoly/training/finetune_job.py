@@ -78,7 +78,9 @@ def run_finetuning(
     for column, target in enumerate(dataset.targets):
         judged = _Judged(dataset, roles, column, predicted[:, :, column])
         scale = float(centres[column]), float(spreads[column])
-        outputs[target.name] = Output(target.unit, target.log, *scale, judged.domain, judged.calibration)
+        outputs[target.name] = Output(
+            target.unit, target.log, list(target.possible), *scale, judged.domain, judged.calibration
+        )
         scores.append(judged.test_score(fitted.best_epoch))
 
     history = settings | {

@@ -31,10 +31,11 @@ HEADS, PROPERTIES = "heads.safetensors", "properties.npz"
 
 @dataclass(frozen=True)
 class Output:
-    """What turns one MLP's z-score into a prediction. All but ``unit`` is on the log10 scale if ``log``."""
+    """What turns one MLP's z-score into a prediction. With ``log``, the scale and the intervals are of log10 values."""
 
     unit: str | None
     log: bool
+    possible: list[float]  # The lowest and the highest value in ``unit``.
     centre: float
     spread: float
     domain: Domain
@@ -100,7 +101,7 @@ class FinetunedModel:
         novelty, in_domain = output.domain.judge(domain_inputs(records))
         half_width = output.calibration.half_widths(novelty)
         bounds = np.array([value, value - half_width, value + half_width])
-        value, lower, upper = 10**bounds if output.log else bounds
+        value, lower, upper = np.clip(10**bounds if output.log else bounds, *output.possible)
         return Predictions(value, lower, upper, in_domain, output.unit)
 
     @cached_property
