@@ -9,6 +9,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -156,7 +157,7 @@ def _best_epoch(validation_losses: list[float]) -> int:
 def _optimiser(regressor: Regressor, recipe: FinetuneRecipe, steps: int) -> Optimiser:
     regressor.model.branches.requires_grad_(not recipe.frozen)
     pretrained = [tensor for tensor in regressor.model.parameters() if tensor.requires_grad]
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": pretrained, "lr": recipe.learning_rate * recipe.encoder_share},
         {"params": list(regressor.heads.parameters())},
     ]

@@ -101,7 +101,8 @@ class FinetunedModel:
         novelty, in_domain = output.domain.judge(domain_inputs(records))
         half_width = output.calibration.half_widths(novelty)
         bounds = np.array([value, value - half_width, value + half_width])
-        value, lower, upper = np.clip(10**bounds if output.log else bounds, *output.possible)
+        lowest, highest = output.possible
+        value, lower, upper = np.clip(10**bounds if output.log else bounds, lowest, highest)
         return Predictions(value, lower, upper, in_domain, output.unit)
 
     @cached_property
