@@ -24,6 +24,9 @@ from unipoly.workers import featurise_all
 logger = logging.getLogger(__name__)
 
 SHARD_SIZE = 2000
+FAMILY_EMPHASIS = {"carbon_fraction": 1.0, "pi_fraction": 2.0, "chi_0": 0.25, "backbone_methylene": 0.5}
+"""The weight of each run of descriptors in the fused vector's targets, keyed by the run's first name: composition
+and shape; conjugation and Hückel levels; topological indices; functional groups."""
 _UNREAD_CAPTION = "Not captioned."
 
 
@@ -77,11 +80,19 @@ def make_examples(records: Sequence[Record], captions: Sequence[Arrays], config:
     samples = Reader(config).read(records, [modality for modality in config.modalities if modality != "text"])
     for sample, caption in zip(samples, captions, strict=False):
         sample["text"] = caption
-    descriptors = config.descriptors.apply(np.stack([record.descriptors for record in records]))
+    descriptors = config.descriptors.apply(np.stack([record.descriptors for record in records])) * _emphasis()
     return [
         Example(sample, scaled, record.counts)
         for sample, scaled, record in zip(samples, descriptors, records, strict=True)
     ]
+
+
+def _emphasis() -> np.ndarray:
+    """Return a factor for each descriptor, with a mean square of one."""
+    weights = np.ones(len(DESCRIPTOR_NAMES), np.float32)
+    for first, weight in FAMILY_EMPHASIS.items():
+        weights[DESCRIPTOR_NAMES.index(first) :] = weight
+    return np.sqrt(weights / weights.mean())
 
 
 def _featurise_shard(jobs: list[Job], cache: Path, workers: int | None) -> list[Record]:

@@ -1,13 +1,9 @@
 """Pretraining, from repeat units to a model folder."""
 
-import json
-import logging
 import math
-import shutil
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -23,10 +19,9 @@ from unipoly.models.registry import PRESETS
 from unipoly.models.saving import new_model, resolve_encoders, save_model
 from unipoly.progress import Progress, silent
 from unipoly.records import Job
-from unipoly.training.pretrain import RECIPES, Recipe, run_pretraining
+from unipoly.training.pretrain import RECIPES, run_pretraining
 from unipoly.training.retrieval import Retrieval, cross_modal_retrieval
-
-logger = logging.getLogger(__name__)
+from unipoly.training.runs import Run, override
 
 FEWEST_POLYMERS = 20
 MOST_HELD_OUT = 1000
@@ -69,10 +64,10 @@ def pretrain(
     file. ``complete`` gives only that many polymers a conformer and a caption, which are the costly inputs.
     ``cache`` is a folder in which featurised polymers are kept for other runs. The preset sets the other defaults.
     """
-    folder, sources = Path(output).resolve(), dict(encoders or {})
-    work = folder.with_name(f"{folder.name}.partial")
-    _check_folders(folder, work, resume)
-    recipe = _recipe(model, seed, epochs=epochs, batch_size=batch_size, learning_rate=learning_rate)
+    run, sources = Run(output, resume), dict(encoders or {})
+    if model not in PRESETS:
+        raise UnipolyError(f"There is no preset {model!r} to pretrain. Choose one of: {', '.join(PRESETS)}.")
+    recipe = override(RECIPES[model], seed=seed, epochs=epochs, batch_size=batch_size, learning_rate=learning_rate)
     target = pick_device(device)
     config = _config(model, sources)
     jobs = distinct_jobs(polymers, seed, progress)
@@ -84,47 +79,20 @@ def pretrain(
     torch.manual_seed(seed)
     network = new_model(config, sources)
     Reader(config).inputs["smiles"].prepare([job.smiles for job in jobs[:1000]])  # Refuses a lossy tokenizer early.
-    _claim(work, settings)
+    run.claim(settings)
 
-    shards = Path(cache) if cache else work
+    shards = Path(cache) if cache else run.work
     full, bare = featurise_corpus(jobs, complete, shards, workers, progress)
     records, held_out = full + bare, min(MOST_HELD_OUT, math.ceil(len(full) / 10))
     scale = DescriptorScale.fit(DESCRIPTOR_NAMES, np.stack([record.descriptors for record in records[held_out:]]))
     network.config = config = replace(config, descriptors=scale)
     examples = make_examples(records, encode_captions(full, config, shards, device, progress), config)
 
-    checkpoint = work / "checkpoint.safetensors"
-    steps, losses = run_pretraining(network.to(target), examples[held_out:], recipe, checkpoint, progress)
+    steps, losses = run_pretraining(network.to(target), examples[held_out:], recipe, run.checkpoint, progress)
     retrieval = cross_modal_retrieval(network, [example.sample for example in examples[:held_out]])
     scores = {"held_out": held_out, "losses": losses, "retrieval": [asdict(score) for score in retrieval]}
-    save_model(network, work / "model", Card(steps, {"pretrain": settings | scores}), half=model == "compact")
-    if folder.exists():
-        folder.rmdir()
-    (work / "model").rename(folder)
-    shutil.rmtree(work)
-    return Pretrained(folder, len(records) - held_out, held_out, losses, retrieval)
-
-
-def _check_folders(folder: Path, work: Path, resume: bool) -> None:
-    if folder.is_file() or (folder.exists() and any(folder.iterdir())):
-        raise UnipolyError(f"{folder} is already in use. Give a new or empty folder as --output.")
-    if work.exists() and not resume:
-        raise UnipolyError(f"{work} holds an unfinished run. Add --resume to go on with it, or delete it.")
-    if resume and not work.exists():
-        logger.info("There is no unfinished run in %s, so this one starts from the beginning.", work)
-
-
-def _recipe(model: str, seed: int, **settings: Any) -> Recipe:
-    if model not in RECIPES:
-        raise UnipolyError(f"There is no preset {model!r} to pretrain. Choose one of: {', '.join(RECIPES)}.")
-    given = {name: value for name, value in settings.items() if value is not None}
-    recipe = replace(RECIPES[model], seed=seed, **given)
-    if recipe.epochs < 1 or recipe.batch_size < 2 or not recipe.learning_rate > 0 or seed < 0:
-        raise UnipolyError(
-            "A setting is out of range. Give 1 or more epochs, a batch of 2 or more, a learning rate above 0 "
-            "and a seed of 0 or more."
-        )
-    return recipe
+    save_model(network, run.result, Card(steps, {"pretrain": settings | scores}), half=model == "compact")
+    return Pretrained(run.publish(), len(records) - held_out, held_out, losses, retrieval)
 
 
 def _config(model: str, sources: Mapping[str, str]) -> ModelConfig:
@@ -132,17 +100,3 @@ def _config(model: str, sources: Mapping[str, str]) -> ModelConfig:
     if unknown := set(sources) - set(preset.modalities):
         raise UnipolyError(f"There is no modality {min(unknown)!r}. Choose from: {', '.join(preset.modalities)}.")
     return replace(resolve_encoders(preset, sources), descriptors=DescriptorScale(DESCRIPTOR_NAMES))
-
-
-def _claim(work: Path, settings: dict[str, Any]) -> None:
-    """Record a run's settings in its work folder, or check them against those of the run being resumed."""
-    path = work / "settings.json"
-    if work.exists():
-        earlier = json.loads(path.read_bytes()) if path.exists() else {}
-        if changed := [name for name, value in settings.items() if earlier.get(name) != value]:
-            raise UnipolyError(
-                f"The run in {work} differs in: {', '.join(changed)}. Repeat its command, or choose another --output."
-            )
-        return
-    work.mkdir(parents=True)
-    path.write_text(json.dumps(settings, indent=1))

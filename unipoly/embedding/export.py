@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from unipoly.atomic import replacing
+from unipoly.files import atomic_path
 from unipoly.models.inputs import Arrays
 
 
@@ -22,7 +22,7 @@ class _Positional(nn.Module):
 def export(module: nn.Module, example: Arrays, path: Path) -> None:
     """Trace ``module`` on ``example`` and write it to ``path``, with every axis of every input left free."""
     names = list(example)
-    with replacing(path) as partial, warnings.catch_warnings(action="ignore"), torch.enable_grad():
+    with atomic_path(path) as partial, warnings.catch_warnings(action="ignore"), torch.enable_grad():
         torch.onnx.export(
             _Positional(module, names).eval(),
             tuple(torch.from_numpy(array) for array in example.values()),

@@ -56,7 +56,6 @@ class OnnxRunner:
         options.intra_op_num_threads = self.threads or 0
         options.log_severity_level = 4
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # RDKit's workers need the cores.
-        options.add_session_config_entry("session.set_denormal_as_zero", "1")
         try:
             return onnxruntime.InferenceSession(self.path, options, ["CPUExecutionProvider"])
         except (NoSuchFile, InvalidProtobuf, InvalidArgument, Fail):

@@ -12,10 +12,10 @@ import numpy as np
 from cachetools import LRUCache
 from tokenizers import Tokenizer
 
-from unipoly.atomic import replacing
 from unipoly.embedding.batches import run_batched
 from unipoly.embedding.onnx_runner import OnnxRunner, cache_folder
 from unipoly.embedding.placement import Placement, Runner, batch_budget
+from unipoly.files import atomic_path
 from unipoly.models.config import ModelConfig
 from unipoly.models.hub import locate
 from unipoly.models.inputs import Arrays, Input
@@ -70,7 +70,7 @@ class SentenceInput(Input):
     def _tokenizer(self) -> Tokenizer:
         path = self._cache / "tokenizer.json"
         if not path.exists():
-            with replacing(path) as partial:
+            with atomic_path(path) as partial:
                 shutil.copyfile(locate(self.options["source"]) / path.name, partial)
         return windowed(Tokenizer.from_file(str(path)), WINDOW)
 

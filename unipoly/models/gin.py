@@ -53,10 +53,9 @@ class Gin(nn.Module):
         states = torch.stack([table(atoms[:, column]) for column, table in enumerate(self.atoms)]).sum(dim=0)
         for embed_bonds, convolve, norm in zip(self.bonds, self.convolutions, self.norms, strict=True):
             update = norm(convolve((states, states + embed_bonds(bonds.float())), edges))
-            if self.residual:
-                states = states + update.relu()
-            else:
-                states = update if norm is self.norms[-1] else update.relu()
+            if self.residual or norm is not self.norms[-1]:
+                update = update.relu()
+            states = states + update if self.residual else update
         return mean_by_owner(states, owners, sizes)
 
     def adapt(self, published: dict[str, Tensor]) -> dict[str, Tensor]:

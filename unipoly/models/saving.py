@@ -2,17 +2,19 @@
 
 import json
 import pickle
+import shutil
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from unipoly.atomic import replacing
 from unipoly.errors import UnipolyError
+from unipoly.files import atomic_path
 from unipoly.models.config import EncoderConfig, ModelConfig
 from unipoly.models.folder import CARD, CONFIG, WEIGHTS, Card, not_a_model, read_config
 from unipoly.models.hub import locate
@@ -83,11 +85,16 @@ def save_model(model: UniPoly, folder: Path, card: Card, half: bool = False) -> 
     if half:
         weights = {name: tensor.half() if tensor.dim() > 1 else tensor for name, tensor in weights.items()}
     folder.mkdir(parents=True, exist_ok=True)
-    with replacing(folder / WEIGHTS) as partial:
+    _write_json(folder / CONFIG, asdict(model.config))
+    with atomic_path(folder / WEIGHTS) as partial:
         save_file(weights, partial)
-    for name, content in ((CONFIG, asdict(model.config)), (CARD, asdict(card))):
-        with replacing(folder / name) as partial:
-            partial.write_bytes(json.dumps(content, indent=1).encode() + b"\n")
+        shutil.copymode(folder / CONFIG, partial)  # safetensors makes files that only their owner can read.
+    _write_json(folder / CARD, asdict(card))
+
+
+def _write_json(path: Path, content: dict[str, Any]) -> None:
+    with atomic_path(path) as partial:
+        partial.write_bytes(json.dumps(content, indent=1).encode() + b"\n")
 
 
 def load_model(folder: Path) -> UniPoly:

@@ -9,8 +9,8 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from unipoly.atomic import replacing
 from unipoly.errors import UnipolyError
+from unipoly.files import atomic_path
 from unipoly.models.saving import cpu_weights
 from unipoly.training.optimiser import Optimiser
 
@@ -22,7 +22,7 @@ def save_checkpoint(path: Path, module: nn.Module, optimiser: Optimiser, state: 
     tensors = cpu_weights(module)
     for index, moments in optimiser.adam.state_dict()["state"].items():
         tensors |= {f"{_ADAM}{index}/{name}": tensor.cpu().contiguous() for name, tensor in moments.items()}
-    with replacing(path) as partial:
+    with atomic_path(path) as partial:
         save_file(tensors, partial, metadata={"state": json.dumps(state), "steps": str(optimiser.steps)})
 
 

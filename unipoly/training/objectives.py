@@ -20,12 +20,12 @@ BUCKETS = 2048
 MODALITY_DROPOUT = 0.5
 STRAY_CAPTIONS = 0.3
 NEIGHBOUR_TEMPERATURE = 0.1
-FINGERPRINT_SHARE = 0.3
+FINGERPRINT_SHARE = 0.25
 WEIGHTS = {
     "contrastive": 1.0,
     "agreement": 0.2,
-    "descriptors": 10.0,
-    "fingerprint": 3.0,
+    "descriptors": 40.0,
+    "fingerprint": 8.0,
     "similarity": 10.0,
     "consistency": 5.0,
 }

@@ -36,7 +36,7 @@ class Recipe:
 
 
 RECIPES = {
-    "compact": Recipe(epochs=10, batch_size=128, learning_rate=2e-3, warmup=0.03, weight_decay=0.05),
+    "compact": Recipe(epochs=14, batch_size=128, learning_rate=2e-3, warmup=0.03, weight_decay=0.05),
     "paper": Recipe(epochs=10, batch_size=32, learning_rate=1e-5),
 }
 

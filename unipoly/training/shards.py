@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from unipoly.atomic import replacing
+from unipoly.files import atomic_path
 from unipoly.models.inputs import Arrays
 from unipoly.records import Conformer, Counts, Graph, Record
 
@@ -26,7 +26,7 @@ def cached(path: Path, compute: Callable[[T], Sequence[Arrays]], source: T) -> l
             columns[name] = np.concatenate([item[name] for item in items])
             columns[name + _LENGTHS] = np.array([len(item[name]) for item in items])
         path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as partial:
+        with atomic_path(path) as partial:
             np.savez(partial, allow_pickle=False, **columns)
     with np.load(path, allow_pickle=False) as file:
         names = [name for name in file.files if not name.endswith(_LENGTHS)]

@@ -1,0 +1,40 @@
+import pytest
+import torch
+
+from unipoly.models.fusion import Fusion
+from unipoly.models.layers import AttentionBlock
+
+PRESENT = torch.tensor([[True, True, False, True, True], [False, False, False, True, False]])
+
+
+@pytest.fixture
+def vectors():
+    torch.manual_seed(0)
+    return torch.randn(2, 5, 256)
+
+
+@pytest.mark.parametrize("options", [{}, {"attention": False}, {"pooling": "mean"}])
+def test_an_absent_modality_has_no_effect(vectors, options):
+    fusion = Fusion(**options).eval()
+    torch.nn.init.normal_(fusion.score_weight, std=0.05)
+    fused, weights = fusion(vectors, PRESENT)
+    assert torch.equal(fusion(vectors.masked_fill(~PRESENT[..., None], torch.nan), PRESENT)[0], fused)
+    assert torch.equal(weights > 0, PRESENT)
+    assert torch.allclose(weights.sum(dim=1), torch.ones(2))
+    assert (weights[0].max().item() == pytest.approx(0.25)) == (options.get("pooling") == "mean")
+
+
+def test_both_ablations_together_give_the_plain_mean(vectors):
+    fused, _ = Fusion(attention=False, pooling="mean")(vectors, PRESENT)
+    assert torch.allclose(fused[0], vectors[0, PRESENT[0]].mean(dim=0), atol=1e-6)
+
+
+def test_the_block_is_torchs_encoder_layer(vectors):
+    ours = AttentionBlock(256, 8, 512, 0.0)
+    theirs = torch.nn.TransformerEncoderLayer(256, 8, 512, 0.0, batch_first=True)
+    ours.query_key_value.weight, ours.query_key_value.bias = (
+        theirs.self_attn.in_proj_weight,
+        theirs.self_attn.in_proj_bias,
+    )
+    ours.output, ours.feed_forward[0], ours.feed_forward[2] = theirs.self_attn.out_proj, theirs.linear1, theirs.linear2
+    assert torch.allclose(ours(vectors, PRESENT), theirs(vectors, src_key_padding_mask=~PRESENT), atol=1e-5)
