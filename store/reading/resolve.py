@@ -222,5 +222,5 @@ def _describe(default: str | None, origin: str, in_rows: list[str], from_log: bo
     parts = [] if default is None else [f"{default or 'a pure number'} ({origin})"]
     if in_rows:
         parts.append(f"{', '.join(in_rows)} (from the rows)")
-    description = "; ".join(parts) or "no unit"
+    description = "; ".join(parts) or "not stated"
     return f"log10 of {description}" if from_log else description
