@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from unipoly.errors import UnipolyError
+from unipoly_store.query.conflicts import CONFLICTS
 from unipoly_store.query.connection import connect
 from unipoly_store.schemas.tables import VECTOR_COLUMNS
 from unipoly_store.storage.database import Database
@@ -38,24 +39,6 @@ _INTEGRITY = {
            OR property NOT IN (SELECT property FROM stored_properties)""",
 }
 
-_CONFLICTS = {
-    "samples disagree": """
-        SELECT polymer_id, concat_ws(' ', format('{}: {} values from {:.4g} to {:.4g}', property, n, min, max), unit)
-        FROM property_stats WHERE conflict""",
-    "Tg above Tm": "SELECT polymer_id, format('Tg {:.1f} K, Tm {:.1f} K', tg, tm) FROM properties WHERE tg > tm",
-    "one name on several structures": """
-        WITH named AS (
-            SELECT polymer_id, regexp_replace(lower(name), '[\\s()\\[\\]_-]', '', 'g') AS folded, min(name) AS name,
-                   min(format('{}, row {}', source, source_row)) AS place
-            FROM (SELECT polymer_id, source, source_row, unnest(names) AS name FROM entries) GROUP BY ALL
-        )
-        SELECT polymer_id, format('"{}" ({}) also names {} other structure(s)', name, place, total - 1)
-        FROM (SELECT *, count(*) OVER (PARTITION BY folded) AS total FROM named) WHERE total > 1""",
-    "unfinished ingest": """
-        SELECT NULL, format('{} polymers have no source yet; run the interrupted ingest again', count(*))
-        FROM stored_polymers ANTI JOIN stored_entries USING (polymer_id) HAVING count(*) > 0""",
-}
-
 
 def check(store: Database) -> pa.Table:
     """List what is wrong, one finding a row. No rows means that nothing is.
@@ -69,7 +52,7 @@ def check(store: Database) -> pa.Table:
         return pa.Table.from_pylist(damage, _SCHEMA)
     findings = [
         f"SELECT '{kind}' AS kind, '{issue}' AS issue, * FROM ({query}) AS found(polymer_id, detail)"
-        for kind, queries in (("integrity", _INTEGRITY), ("conflict", _CONFLICTS))
+        for kind, queries in (("integrity", _INTEGRITY), ("conflict", CONFLICTS))
         for issue, query in queries.items()
     ]
     with connect(state) as connection:

@@ -97,6 +97,14 @@ def test_aggregates_and_conflicts(own_store, write_csv):
     }
 
 
+def test_check_knows_a_name_from_its_grades(own_store, write_csv):
+    text = "name,smiles\nhigh-density polyfoo (HDPF),*CC*\npolyfoo,*CC(*)c1ccccc1\n"
+    own_store.ingest(write_csv("lab.csv", text))
+    (finding,) = own_store.check().to_pylist()
+    assert finding["smiles"] == "*CC(*)c1ccccc1"
+    assert finding["detail"].startswith('"polyfoo" (lab.csv, row 3)')
+
+
 def test_check_finds_a_lost_file(own_store):
     next((own_store.path / "reports.lance" / "data").iterdir()).unlink()
     (finding,) = own_store.check().to_pylist()
