@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from unipoly.embedding.stream import featurise_jobs
 from unipoly.errors import UnipolyError
 from unipoly.heads.feature_names import TEXT_FEATURES
 from unipoly.heads.inputs import Inputs
@@ -21,7 +22,7 @@ from unipoly_store.learning.labels import measured_helpers, read_labels
 from unipoly_store.learning.results import helper_names, interval_columns
 from unipoly_store.search.overview import details
 from unipoly_store.storage.state import State
-from unipoly_store.vectors.compute import featurise_jobs, vectors_for
+from unipoly_store.vectors.compute import vectors_for
 from unipoly_store.vectors.rows import stored_jobs
 
 logger = logging.getLogger(__name__)

@@ -7,18 +7,20 @@ from dataclasses import replace
 import numpy as np
 
 from unipoly.embedding.embedder import Embedder
+from unipoly.embedding.stream import embed_records, featurise_jobs
 from unipoly.errors import UnipolyError
 from unipoly.heads import known
 from unipoly.heads.estimator import Recipe
-from unipoly.heads.feature_names import TEXT_FEATURES, VECTORS
+from unipoly.heads.feature_names import TEXT_FEATURES
 from unipoly.heads.inputs import Inputs
 from unipoly.heads.validation import Problem
+from unipoly.modalities import VECTORS
 from unipoly.progress import Progress
 from unipoly.records import Facts
 from unipoly_store.learning.dataset import stored_inputs
 from unipoly_store.learning.labels import Labels, measured_helpers, read_labels
 from unipoly_store.storage.state import State
-from unipoly_store.vectors.compute import embed_records, featurise_jobs, store_embedder
+from unipoly_store.vectors.compute import store_embedder
 from unipoly_store.vectors.rows import stored_jobs
 
 logger = logging.getLogger(__name__)

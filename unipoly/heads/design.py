@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from unipoly.heads.feature_names import MODALITY_VECTORS, VECTORS
+from unipoly.heads.feature_names import MODALITY_VECTORS
 from unipoly.heads.inputs import Inputs
 from unipoly.heads.tanimoto import Prints, Vocabulary
+from unipoly.modalities import VECTORS
 
 MOSTLY_ZERO = 0.3  # A non-negative column with this share of zeros is a count, and its square root is used.
 WIDEST_RANGE = 5.0  # In scaled units. Keeps a group that few polymers have from dominating every distance.

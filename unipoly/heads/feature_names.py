@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from unipoly.errors import UnipolyError
-from unipoly.modalities import MODALITIES
+from unipoly.modalities import MODALITIES, TEXT_VECTORS, VECTORS
 
 MODALITY_VECTORS = tuple(f"{modality}_vec" for modality in MODALITIES)
-VECTORS = ("fused", "fused_structure", *MODALITY_VECTORS)
-TEXT_FEATURES = ("fused", "text_vec")  # These change with the caption, which a new candidate lacks.
+TEXT_FEATURES = tuple(name for name in VECTORS if name in TEXT_VECTORS)
 FEATURES = ("descriptors", "counts", "morgan", *VECTORS)
 DEFAULT_FEATURES = ("descriptors", "counts", "fused_structure")
 

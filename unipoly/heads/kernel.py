@@ -19,8 +19,8 @@ SHARED_PRIOR = 3.0  # Standard deviations of the logarithms: of those five, and 
 COLUMN_PRIOR = 1.3
 LEAST_NOISE = 3e-4  # Above the rounding error of single-precision kernels.
 BATCH = 600  # The likelihood of a larger set is followed on a new sample at each step.
-STEPS = 14
-RATE = 0.32
+STEPS = 18
+RATE = 0.3
 SHARED_SPEED = 1.5
 
 

@@ -15,7 +15,7 @@ SMALL_SET_STEPS = (60, 300)  # A small set gets twice its number of rows in step
 RATE = 3e-3
 DECAY = 0.1
 DROPOUT = 0.05  # Of the inputs.
-HUBER = 0.5  # Errors beyond this many standard deviations of the target count linearly.
+HUBER = 0.25  # Errors beyond this many standard deviations of the target count linearly.
 CHECKS = 10  # How often the holdout is scored.
 
 

@@ -1,4 +1,4 @@
-"""The ``trees`` head: boosted, extremely randomised trees with a loss that tolerates outliers."""
+"""The ``trees`` head: boosted trees with a loss that tolerates outliers."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -28,6 +28,7 @@ SETTINGS = {
     "deterministic": True,
     "verbosity": -1,
 }
+GREEDY = SETTINGS | {"extra_trees": False, "learning_rate": 0.05, "alpha": 0.4}
 
 
 @dataclass(frozen=True)
@@ -49,12 +50,12 @@ class Trees:
 
 
 def fit(task: Task) -> Fit:
-    """Grow one booster for each holdout."""
+    """Grow one booster for each holdout, with random and with greedy splits in turn."""
     table = task.design.table()
     members, held_out = [], []
     for member, holdout in enumerate(task.holdouts):
         rows = task.without(holdout)
-        booster = boost(table[rows], task.targets[rows], task.seed + member, SETTINGS)
+        booster = boost(table[rows], task.targets[rows], task.seed + member, GREEDY if member % 2 else SETTINGS)
         members.append(booster.model_to_string())
         held_out.append(np.asarray(booster.predict(table[holdout], num_threads=1)))
     return Fit(Trees(members), np.concatenate(held_out))
