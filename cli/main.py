@@ -3,6 +3,7 @@
 import errno
 import importlib
 import logging
+import os
 import pkgutil
 from typing import Any
 
@@ -36,8 +37,13 @@ class _Commands(click.Group):
         except OSError as error:
             if error.errno == errno.EPIPE:  # Click ends quietly when the reader of a pipe has left.
                 raise
-            cause = str(error).splitlines()[0]
-            raise click.ClickException(f"{cause}. Check the path, its permissions and the free space.") from error
+            raise click.ClickException(_explain(error)) from error
+
+
+def _explain(error: OSError) -> str:
+    if os.strerror(errno.ENOSPC) in str(error):  # Lance and shutil give no error number.
+        return "The disk is full. Nothing stored was lost: free some space, and run the same command again."
+    return f"{str(error).splitlines()[0]}. Check the path and its permissions."
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -48,7 +48,8 @@ class Transaction:
 
     def overwrite(self, name: str, rows: Rows) -> None:
         path = table_path(self.path, self.state.table_name(name))
-        self.pin(name, lance.write_dataset(rows, path, mode="overwrite" if path.exists() else "create"))
+        written_before = any(path.glob("_versions/*.manifest"))
+        self.pin(name, lance.write_dataset(rows, path, mode="overwrite" if written_before else "create"))
 
     def update(self, name: str, rows: pa.Table) -> None:
         """Set the given columns in the rows that have the same ``polymer_id``."""
