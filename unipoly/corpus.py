@@ -4,9 +4,11 @@ import hashlib
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
+import rdkit
 
 from unipoly.batching import batched
 from unipoly.chem.descriptors import DESCRIPTOR_NAMES
@@ -27,6 +29,7 @@ SHARD_SIZE = 2000
 FAMILY_EMPHASIS = {"carbon_fraction": 1.0, "pi_fraction": 2.0, "chi_0": 0.25, "backbone_methylene": 0.5}
 """The weight of each run of descriptors in the fused vector's targets, keyed by the run's first name: composition
 and shape; conjugation and Hückel levels; topological indices; functional groups."""
+_FEATURISER = (version("unipoly-store"), rdkit.__version__, DESCRIPTOR_NAMES)
 _UNREAD_CAPTION = "Not captioned."
 
 
@@ -100,7 +103,7 @@ def _featurise_shard(jobs: list[Job], cache: Path, workers: int | None) -> list[
         records = featurise_all(jobs, workers, on_failure=lambda _, error: logger.warning("Left out: %s", error))
         return [pack(record) for record in records]
 
-    path = cache / f"records-{digest(DESCRIPTOR_NAMES, jobs)}.npz"
+    path = cache / f"records-{digest(_FEATURISER, jobs)}.npz"
     return [unpack(item) for item in cached(path, compute, jobs)]
 
 

@@ -3,7 +3,6 @@
 Each network is exported once, from the same torch module that training uses, into the user's cache folder.
 """
 
-import logging
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -18,8 +17,6 @@ from unipoly.models.inputs import Arrays
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
     from torch import nn
-
-logger = logging.getLogger(__name__)
 
 EXPORT_FORMAT = 1  # Raise this when a network's code changes, so that older exports are not used.
 

@@ -60,7 +60,7 @@ class SentenceInput(Input):
         sizes = [len(item["tokens"]) for item in items]
         (means,) = run_batched(self._runner(device), items, _collate, sizes, batch_budget(device))
         ends = np.cumsum([len(parts) for parts in windows])
-        return [_unit_sum(part) for part in np.split(means * np.float32(sizes)[:, None], ends[:-1])]
+        return [_unit_sum(part) for part in np.split(means * np.array(sizes, np.float32)[:, None], ends[:-1])]
 
     @cached_property
     def _cache(self) -> Path:

@@ -1,7 +1,7 @@
 """The description of a model: its architecture and every setting that shapes its inputs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -66,4 +66,4 @@ class ModelConfig:
     def from_json(cls, fields: dict[str, Any]) -> Self:
         """Invert ``dataclasses.asdict``."""
         encoders = {name: EncoderConfig(**encoder) for name, encoder in fields["encoders"].items()}
-        return cls(**fields | {"encoders": encoders, "descriptors": DescriptorScale(**fields["descriptors"])})
+        return replace(cls(**fields), encoders=encoders, descriptors=DescriptorScale(**fields["descriptors"]))

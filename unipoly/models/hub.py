@@ -15,7 +15,6 @@ _WEIGHTS = ("model.safetensors", "pytorch_model.bin")  # The second is fetched o
 def locate(source: str) -> Path:
     """Return the folder of the encoder ``source``. The network is used only if it is not on this machine yet."""
     from huggingface_hub import snapshot_download
-    from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 
     if Path(source).is_dir():
         return Path(source)
@@ -25,7 +24,8 @@ def locate(source: str) -> Path:
         for weights in _WEIGHTS:
             try:
                 folder = Path(snapshot_download(source, allow_patterns=[*_SETTINGS, weights], local_files_only=offline))
-            except (OSError, HfHubHTTPError, HFValidationError):
+            except Exception as error:  # A bad name, a refusal, or any failure of the HTTP client.
+                logger.debug("%s: %s", source, error)
                 break
             if (folder / weights).exists() and (folder / "config.json").exists():
                 return folder

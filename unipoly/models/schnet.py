@@ -33,4 +33,7 @@ class SchNet(nn.Module):
 
     def adapt(self, published: dict[str, Tensor]) -> dict[str, Tensor]:
         """Take the weights of a PyG ``SchNet``, less the head that turns atom states into an energy."""
+        centres = self.distance_expansion.offset
+        if not centres.allclose(published.get("distance_expansion.offset", centres).float()):
+            raise RuntimeError("it was trained with another cutoff")
         return {name: tensor for name, tensor in published.items() if not name.startswith(_ENERGY_HEAD)}

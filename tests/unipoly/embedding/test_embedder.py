@@ -9,15 +9,18 @@ import pytest
 import torch
 
 from unipoly.chem.descriptors import DESCRIPTOR_NAMES
+from unipoly.chem.identity import canonical_smiles
 from unipoly.embedding.batches import run_batched
 from unipoly.embedding.embedder import Embedder, resolve_model
 from unipoly.embedding.sentences import split_sentences
 from unipoly.embedding.torch_runner import TorchRunner
 from unipoly.errors import UnipolyError
+from unipoly.featurise import featurise
 from unipoly.models.hub import locate
 from unipoly.models.inputs import stack
 from unipoly.models.reader import Reader
 from unipoly.models.saving import load_model
+from unipoly.records import Job
 
 
 def cosines(first, second):
@@ -79,6 +82,15 @@ Embedder(resolve_model("compact")).embed([featurise(Job("*CO*"))])
 print(sorted({"torch", "transformers", "huggingface_hub"} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_polystyrene_is_nearer_to_styrenics_than_to_other_polymers(embedder):
+    styrenics = ["*CC(*)c1ccc(C)cc1", "*CC(*)c1ccc(Cl)cc1", "*CC(*)(C)c1ccccc1"]
+    others = ["*CC(*)C", "*CC(*)C(=O)OC", "*Cc1ccc(C*)cc1", "*OCCOC(=O)c1ccc(C(*)=O)cc1"]
+    records = [featurise(Job(canonical_smiles(unit))) for unit in ["*CC(*)c1ccccc1", *styrenics, *others]]
+    polystyrene, *rest = embedder.embed(records)["fused"]
+    similarity = cosines(polystyrene, np.array(rest))
+    assert similarity[:3].min() > similarity[3:].max()
 
 
 def test_a_caption_hardly_moves_the_fused_vector(embedder, vectors, model_records):

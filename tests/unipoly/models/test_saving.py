@@ -89,6 +89,12 @@ def test_a_checkpoint_that_does_not_fit_is_an_error(mole_bert, tmp_path, change)
         new_model(only("graph"), {"graph": str(tmp_path / "gin.pth")})
 
 
+def test_a_schnet_of_another_cutoff_is_an_error(tmp_path):
+    torch.save(SchNet(cutoff=5.0).state_dict(), tmp_path / "schnet.pth")
+    with pytest.raises(UnipolyError, match="another cutoff"):
+        new_model(only("geometry"), {"geometry": str(tmp_path / "schnet.pth")})
+
+
 def test_a_checkpoint_must_hold_tensors_only(tmp_path):
     torch.save(torch.nn.Linear(1, 1), tmp_path / "module.pth")
     with pytest.raises(UnipolyError, match="not a readable checkpoint"):
