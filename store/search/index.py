@@ -91,8 +91,15 @@ def refresh_indexes(transaction: Transaction) -> None:
 
 def _build_vector_index(dataset: lance.LanceDataset) -> None:
     logger.info("Indexing %s vectors.", f"{dataset.count_rows():,}")
-    training = {"target_partition_size": PARTITION_SIZE, "sample_rate": 32, "max_iters": 15}
-    dataset.create_index(INDEXED_VECTOR, "IVF_FLAT", metric="cosine", replace=True, **training)
+    dataset.create_index(
+        INDEXED_VECTOR,
+        "IVF_FLAT",
+        metric="cosine",
+        replace=True,
+        target_partition_size=PARTITION_SIZE,
+        sample_rate=32,
+        max_iters=15,
+    )
 
 
 def _indexed_rows(dataset: lance.LanceDataset) -> dict[str, int]:
