@@ -71,7 +71,7 @@ def embed_on_ray(
 def _connected(address: str) -> Iterator[Any]:
     """Give the ``ray`` module, connected. A connection that the caller has already made is used and left open."""
     if find_spec("ray") is None:
-        raise UnipolyError("Ray is not installed. Run `pip install 'unipoly-store[ray]'` on every node.")
+        raise UnipolyError("Ray is not installed. Run `pip install '.[ray]'` in the checkout, on every node.")
     _check_address(address)
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     import ray.data
