@@ -16,6 +16,7 @@ from unipoly_store.search.exact import Hits
 from unipoly_store.search.index import nearest
 from unipoly_store.search.overview import details, matching_ids, shown_columns
 from unipoly_store.storage.database import Database
+from unipoly_store.storage.lookup import known_spellings
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.compute import vectors_for
 from unipoly_store.vectors.rows import matrix
@@ -81,10 +82,10 @@ def search(
 def _structure_ranker(state: State, inputs: Sequence[str], column: str, device: str) -> tuple[Ranker, list[str | None]]:
     """A ranker for the usable inputs, and for each input the reason why it is not, if any."""
     reasons: list[str | None] = [None] * len(inputs)
-    canonicals = {}
+    known, canonicals = known_spellings(state, inputs), {}
     for place, text in enumerate(inputs):
         try:
-            canonicals[place] = canonical_smiles(text)
+            canonicals[place] = known.get(text) or canonical_smiles(text)
         except StructureError as error:
             reasons[place] = str(error)
     rows = vectors_for(state, list(canonicals.values()), [column], device=device)

@@ -15,13 +15,21 @@ IDENTITY = f"{IDENTITY_VERSION}/rdkit-{rdkit.__version__}"
 
 def find_ids(state: State, canonicals: Collection[str]) -> dict[str, str]:
     """Map each canonical SMILES that the store holds to its polymer's id."""
-    polymers = state.dataset("polymers")
-    if polymers is None:
-        return {}
     if state.catalog.identity == IDENTITY:
-        return _as_mapping(read_rows(polymers, ["polymer_id", "key"], "key", set(canonicals)))
+        return _as_mapping(state.lookup("polymers", "key", set(canonicals), ["polymer_id", "key"]))
     current = state.cached("keys", lambda: _as_mapping(_current_keys(state)))
     return {smiles: current[smiles] for smiles in canonicals if smiles in current}
+
+
+def known_spellings(state: State, texts: Collection[str]) -> dict[str, str]:
+    """The canonical SMILES of those texts that the store has seen, where looking is quicker than canonicalising."""
+    entries = state.dataset("entries")
+    if entries is None or state.catalog.identity != IDENTITY or len(texts) < 16 + entries.count_rows() / 2000:
+        return {}
+    seen = read_rows(entries, ["spelling", "polymer_id"], "spelling", set(texts))
+    keys = state.rows("polymers", seen["polymer_id"].to_pylist(), ["key"])["key"]
+    known = dict(zip(seen["spelling"].to_pylist(), keys.to_pylist(), strict=True))
+    return known | {key: key for key in find_ids(state, set(texts) - known.keys())}
 
 
 def refresh_keys(transaction: Transaction) -> None:

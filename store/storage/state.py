@@ -1,5 +1,6 @@
 """A consistent, read-only view of every table."""
 
+import itertools
 from collections.abc import Callable, Collection, Hashable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -15,6 +16,10 @@ from unipoly_store.schemas.tables import SCHEMAS, embeddings_schema
 from unipoly_store.storage.catalog import Catalog, Space
 
 T = TypeVar("T")
+
+_COLD_LOOKUPS = 8
+_ROWS_PER_LOOKUP = 10_000  # A larger table must be asked more often before loading its positions pays.
+_MOST_POSITIONS = 2_000_000
 
 
 class State:
@@ -70,7 +75,7 @@ class State:
 
     def count(self, name: str) -> int:
         dataset = self.dataset(name)
-        return 0 if dataset is None else dataset.count_rows()
+        return 0 if dataset is None else self.cached(("count", name), dataset.count_rows)
 
     def table(self, name: str, columns: Sequence[str] | None = None, *, ids: Collection[str] | None = None) -> pa.Table:
         """Read a table, or its rows for the polymers ``ids``, in no set order."""
@@ -83,9 +88,25 @@ class State:
     def rows(self, name: str, ids: Sequence[str], columns: Sequence[str] | None = None) -> pa.Table:
         """From a table with one row for each polymer, the rows for ``ids`` in that order."""
         needed = list(dict.fromkeys(["polymer_id", *columns])) if columns else None
-        found = self.table(name, needed, ids=set(ids))
+        found = self.lookup(name, "polymer_id", set(ids), needed)
         aligned = found.take(pc.index_in(pa.array(ids, pa.string()), found["polymer_id"].combine_chunks()))
         return aligned.select(columns) if columns else aligned
+
+    def lookup(self, name: str, key: str, values: Collection[str], columns: Sequence[str] | None) -> pa.Table:
+        """The rows with these values of a unique column. Once asked often, it keeps each row's position in memory."""
+        dataset = self.dataset(name)
+        if dataset is None:
+            return self.table(name, columns)
+        calls, size = next(self.cached(("lookups", name, key), itertools.count)), self.count(name)
+        if calls < _COLD_LOOKUPS + size // _ROWS_PER_LOOKUP or size > _MOST_POSITIONS:
+            return read_rows(dataset, columns, key, values)
+        position = self.cached(("positions", name, key), lambda: _positions(dataset, key))
+        rows = pa.array(sorted(position[value] for value in values if value in position), pa.int64())
+        return dataset.take(rows, list(columns) if columns else None)
+
+
+def _positions(dataset: lance.LanceDataset, key: str) -> dict[str, int]:
+    return {value: row for row, value in enumerate(dataset.to_table([key])[0].to_pylist())}
 
 
 def read_rows(
@@ -95,7 +116,7 @@ def read_rows(
     selection = list(columns) if columns else None
     if values is None:
         return dataset.to_table(selection)
-    if len(values) <= 1000:
+    if len(values) <= 100 + dataset.count_rows() // 200:  # A longer list is quicker to match by hashing.
         return dataset.to_table(selection, filter=one_of(key, values))
     wanted = pc.is_in(dataset.to_table([key])[key], pa.array(list(values), pa.string()))
     return dataset.take(pc.indices_nonzero(wanted), selection)

@@ -86,3 +86,10 @@ def test_hits_are_drawn_in_a_notebook(example_store):
         assert "text/html" not in formatter.format(example_store.sql("SELECT 1"))[0]
     finally:
         InteractiveShell.clear_instance()
+
+
+def test_a_long_list_of_queries_gives_what_single_ones_do(example_store):
+    stored = example_store.sql("SELECT unnest([spellings[1], smiles]) FROM polymers LIMIT 30")[0].to_pylist()
+    queries = [*stored, "*OCCOCC*"]
+    singly = [polymer for query in queries for polymer in example_store.search(query, k=2)["polymer_id"].to_pylist()]
+    assert example_store.search(queries, k=2)["polymer_id"].to_pylist() == singly
