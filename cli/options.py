@@ -25,6 +25,12 @@ def open_store() -> "PolymerStore":
     return PolymerStore(remembered("store"))
 
 
+def remind_of_kelvin(where: str | None) -> None:
+    """``--celsius`` changes only what is shown, which is easy to forget beside a condition."""
+    if where and remembered("celsius") and "celsius(" not in where.lower():
+        click.echo("Note: temperatures in --where are in K. For °C, write it as: celsius(tg) > 200", err=True)
+
+
 def split_names(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[str] | None:
     """The callback of a repeatable option that also takes a comma-separated list. None where it is not given."""
     return [name.strip() for value in values for name in value.split(",") if name.strip()] or None

@@ -35,6 +35,7 @@ def search(output: str | None, **arguments: Any) -> None:
     Example:
       unipoly-store search --smiles '*CC(*)c1ccccc1' --where 'tg > 380'
     """
+    options.remind_of_kelvin(arguments["where"])
     hits = options.open_store().search(**arguments)
     no_reasons = "reason" in hits.column_names and hits["reason"].null_count == hits.num_rows
     emit_or_save(hits, output, hide=("polymer_id", "reason") if no_reasons else ("polymer_id",))

@@ -25,6 +25,7 @@ def sandbox(**settings: str) -> Iterator[Connection]:
         config = {"temp_directory": scratch, "python_enable_replacements": "false", **offline, **settings}
         with duckdb.connect(config=dict(config)) as connection:
             connection.execute("SET enable_progress_bar = false; SET enable_external_access = false")
+            connection.execute("CREATE MACRO celsius(kelvin) AS round(kelvin - 273.15, 9)")
             try:
                 yield connection
             except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
@@ -87,6 +88,13 @@ def register_catalog(connection: Connection, state: State) -> None:
     }
     connection.register("stored_sources", pa.table(source_columns))
     connection.register("stored_properties", pa.table(property_columns))
+
+
+def filter_rows(table: pa.Table, where: str) -> pa.Table:
+    """The rows of a result for which a user's SQL condition holds, in their order."""
+    with sandbox() as connection, user_sql("--where"):
+        keep = connection.from_arrow(table).select(duckdb.SQLExpression(where).cast(duckdb.sqltype("BOOLEAN")))
+        return table.filter(keep.to_arrow_table()[0])
 
 
 @contextmanager
