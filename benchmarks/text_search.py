@@ -13,10 +13,11 @@ from pathlib import Path
 
 import numpy as np
 
+from unipoly.embedding.stream import embed_records, featurise_jobs
 from unipoly.records import Job
 from unipoly_store import PolymerStore
 from unipoly_store.search.exact import exact_nearest
-from unipoly_store.vectors.compute import embed_records, featurise_jobs, store_embedder
+from unipoly_store.vectors.compute import store_embedder
 
 QUERIES = Path(__file__).with_name("text_queries.json")
 TUNING_QUERIES = Path(__file__).with_name("text_queries_tuning.json")  # The ranking's method was chosen on these.

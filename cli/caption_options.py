@@ -9,7 +9,7 @@ from unipoly.captions.endpoint import Endpoint
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-LLM_OPTIONS = ("llm", "base_url", "concurrency", "max_tokens")
+LLM_OPTIONS = ("llm", "base_url", "concurrency", "max_tokens", "timeout")
 _POSITIVE = click.IntRange(min=1)
 _OPTIONS = (
     click.option(
@@ -26,6 +26,9 @@ _OPTIONS = (
     ),
     click.option(
         "--max-tokens", type=_POSITIVE, default=Endpoint.max_tokens, show_default=True, help="The longest reply."
+    ),
+    click.option(
+        "--timeout", type=_POSITIVE, default=Endpoint.timeout, show_default=True, help="Seconds to wait for one reply."
     ),
 )
 

@@ -53,6 +53,7 @@ def caption(
     base_url: str | None = None,
     concurrency: int = Endpoint.concurrency,
     max_tokens: int = Endpoint.max_tokens,
+    timeout: float = Endpoint.timeout,
     http_client: Any = None,
     device: str = "auto",
     workers: int | None = None,
@@ -90,7 +91,7 @@ def caption(
     else:
         from unipoly_store.captioning_llm import LlmJob
 
-        job = LlmJob(store, Endpoint(llm, base_url, concurrency, max_tokens), http_client, progress)
+        job = LlmJob(store, Endpoint(llm, base_url, concurrency, max_tokens, timeout), http_client, progress)
         replaceable = {source for source in sources.values() if overwrite and source != job.source} | {"offline"}
         chosen = [polymer_id for polymer_id, source in sources.items() if source in replaceable][:limit]
         summary = CaptionSummary(job.source)

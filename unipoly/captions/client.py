@@ -167,7 +167,7 @@ class Captioner:
     def _explain(self, error: openai.APIError) -> Exception:
         address = self._endpoint.address
         if isinstance(error, openai.APITimeoutError):
-            return _NoCaption("timed out")
+            return _NoCaption("timed out: raise --timeout")
         if not isinstance(error, openai.APIStatusError):
             return _Stop(f"Could not reach {address}. Check --base-url and that the server is running.")
         if _out_of_quota(error):

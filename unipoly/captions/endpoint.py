@@ -17,13 +17,13 @@ class Endpoint:
     base_url: str | None = None  # By default OPENAI_BASE_URL, or else OpenAI itself.
     concurrency: int = 8
     max_tokens: int = 1024  # A reasoning model's thinking counts towards this.
-    timeout: float = 120.0  # Seconds for one request.
+    timeout: float = 120  # Seconds for one request.
     attempts: int = 5  # Tries for a request that meets a rate limit or a server error.
     first_wait: float = 1.0  # Seconds before the second try. Later waits double.
 
     def __post_init__(self) -> None:
-        if min(self.concurrency, self.max_tokens, self.attempts) < 1:
-            raise UnipolyError("Concurrency, max tokens and attempts must each be at least 1.")
+        if min(self.concurrency, self.max_tokens, self.timeout, self.attempts) < 1:
+            raise UnipolyError("Concurrency, max tokens, timeout and attempts must each be at least 1.")
         try:
             parts = urlsplit(self.url)
             valid = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0

@@ -67,7 +67,7 @@ def build_prompt(smiles: str, facts: Facts) -> Messages:
     examples = "\n\n".join(f"Example {number}: {text}" for number, text in enumerate(_EXAMPLES, start=1))
     return [
         {"role": "system", "content": f"{_TASK}\n\n{examples}"},
-        {"role": "user", "content": f"Write the paragraph for this polymer:\n{as_json}"},
+        {"role": "user", "content": f"{as_json}\nDescribe this polymer in one short paragraph of five sentences."},
     ]
 
 

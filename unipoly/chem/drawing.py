@@ -18,6 +18,7 @@ from unipoly.chem.chain import Chain
 CELL = (300, 190)  # Width and height of one structure, in pixels.
 _LINE = 1.2
 _END_BOND = 2.0  # In RDKit's drawing units, where a bond is 1.5: room for a bracket beside an atom's label.
+_CROWDED = 1.1
 _BRACKET = 0.75  # Half a bracket's height.
 _SVG = "{http://www.w3.org/2000/svg}"
 
@@ -31,15 +32,20 @@ def _zigzag(mol: Chem.Mol, ends: Sequence[int]) -> dict[int, Point2D]:
     return {index: Point2D(1.3 * step, 0.75 * (step % 2)) for step, index in enumerate(path)}
 
 
-def _point_outwards(mol: Chem.Mol, end: int, points: np.ndarray, away_from: complex) -> complex:
-    """Where an end should lie: further from its atom, and on the side that leads away from the unit if it is free."""
-    atom = mol.GetAtomWithIdx(end).GetNeighbors()[0]
-    inner = points[atom.GetIdx()]
-    choices = [(points[end] - inner) / abs(points[end] - inner)]
-    if atom.GetDegree() == 2 and all(bond.GetBondType() == Chem.BondType.SINGLE for bond in atom.GetBonds()):
-        axis = next(inner - points[other.GetIdx()] for other in atom.GetNeighbors() if other.GetIdx() != end)
-        choices.append((choices[0] / axis).conjugate() * axis)
-    return inner + _END_BOND * max(choices, key=lambda choice: abs(inner + choice - away_from))
+def _straighten(mol: Chem.Mol, ends: Sequence[int], points: np.ndarray) -> None:
+    """Mirror the rest of the chain about each free bond where that moves the ends apart and crowds no atom."""
+    first, last = ends[0], ends[-1]
+    steps = Chem.GetDistanceMatrix(mol)
+    for before, after in itertools.pairwise(Chem.GetShortestPath(mol, first, last)):
+        bond = mol.GetBondBetweenAtoms(before, after)
+        if bond.IsInRing() or bond.GetBondType() != Chem.BondType.SINGLE:
+            continue
+        axis = points[after] - points[before]
+        mirrored = points[before] + ((points - points[before]) / axis).conj() * axis
+        if abs(mirrored[last] - points[first]) > abs(points[last] - points[first]) + 0.01:
+            rest, start = steps[after] < steps[before], steps[before] < steps[after]
+            if np.abs(mirrored[rest, None] - points[start]).min() > _CROWDED:
+                points[rest] = mirrored[rest]
 
 
 def _lay_out(mol: Chem.Mol, ends: Sequence[int]) -> np.ndarray:
@@ -48,8 +54,11 @@ def _lay_out(mol: Chem.Mol, ends: Sequence[int]) -> np.ndarray:
     rdDepictor.Compute2DCoords(mol, canonOrient=False, coordMap=zigzag, useRingTemplates=True)
     positions = mol.GetConformer().GetPositions()
     points = positions[:, 0] + 1j * positions[:, 1]
-    points[list(ends)] = [_point_outwards(mol, end, points, points[ends[i - 1]]) for i, end in enumerate(ends)]
-    if not zigzag:
+    _straighten(mol, ends, points)
+    for end in ends:
+        inner = points[mol.GetAtomWithIdx(end).GetNeighbors()[0].GetIdx()]
+        points[end] = inner + (points[end] - inner) * _END_BOND / abs(points[end] - inner)
+    if not zigzag or abs(points[ends[-1]].imag - points[ends[0]].imag) > _END_BOND:
         points *= np.exp(-1j * np.angle(points[ends[-1]] - points[ends[0]]))
     chain, *ions = (list(part) for part in sorted(Chem.GetMolFrags(mol), key=lambda part: ends[0] not in part))
     if points[chain].imag.mean() > points[list(ends)].imag.mean():
@@ -118,7 +127,9 @@ def structure_svg(smiles: str) -> str:
     RDKit styles each stroke on its own. Merging them makes the element a tenth the size, so a page can hold thousands.
     """
     drawing = _draw(rdMolDraw2D.MolDraw2DSVG(*CELL, noFreetype=True), smiles).GetDrawingText()
-    lines, wedges, labels = [], [], defaultdict(list)
+    lines: list[str] = []
+    wedges: list[str] = []
+    labels = defaultdict(list)
     for element in ElementTree.fromstring(drawing):
         style = dict(rule.split(":") for rule in element.get("style", "").split(";") if rule)
         if element.tag == f"{_SVG}path":

@@ -25,6 +25,14 @@ def _parse(smarts: str) -> Chem.Mol:
     return pattern
 
 
+def _required_symbols(pattern: Chem.Mol) -> set[str]:
+    """The lower-case symbols of elements that any match must have. Looking for them is far quicker than matching."""
+    plain = (
+        atom for atom in pattern.GetAtoms() if atom.GetAtomicNum() > 1 and not re.search("[,!$]", atom.GetSmarts())
+    )
+    return {Chem.GetPeriodicTable().GetElementSymbol(atom.GetAtomicNum()).lower() for atom in plain}
+
+
 def matcher(smarts: str) -> Callable[[str], bool]:
     """A test of whether the chain of a canonical repeat unit contains a SMARTS pattern.
 
@@ -38,8 +46,11 @@ def matcher(smarts: str) -> Callable[[str], bool]:
     pattern = _parse(smarts)
     # A recursive pattern looks beyond its own atoms, but at no more atoms than it has letters.
     reach = pattern.GetNumAtoms() + (sum(map(str.isalpha, smarts)) + smarts.count("#") if "$" in smarts else 0)
+    required = _required_symbols(pattern)
 
     def contains(smiles: str) -> bool:
+        if not all(symbol in smiles.lower() for symbol in required):
+            return False
         chain = Chain(smiles)
         segment, middle = chain.segment(reach)
         first_end = segment.GetNumAtoms() - len(chain.ends)

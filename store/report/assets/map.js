@@ -95,6 +95,7 @@ function neighbourButton([index, similarity]) {
 
 function select(index) {
   selected = index;
+  byId("tooltip").hidden = true;
   const { smiles, neighbours } = polymers[index];
   byId("panel").replaceChildren(...card(index), element("div", "smiles", smiles),
     element("h3", "", "Nearest neighbours"), ...neighbours.map(neighbourButton));

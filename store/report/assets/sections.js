@@ -58,7 +58,8 @@ function weightsPlot({ weights }) {
   const bars = { type: "bar", orientation: "h", x: shares, marker: { color: ACCENT }, hoverinfo: "skip",
                  y: Object.keys(weights).map((name) => FEATURE_LABELS[name] ?? name),
                  texttemplate: "%{x:.0%}", textposition: "outside", cliponaxis: false };
-  return plot(60 + 24 * shares.length, [bars], {
+  return plot(84 + 24 * shares.length, [bars], {
+    margin: { l: 50, r: 12, t: 28, b: 44 },
     xaxis: axis("weight of each input", { range: [0, Math.max(...shares) * 1.15], tickformat: ".0%" }),
     yaxis: axis("", { autorange: "reversed", ticksuffix: " " }),
   });
@@ -68,7 +69,7 @@ function headCard(head) {
   const r2 = head.r2 === null ? "" : `R² ${head.r2.toFixed(3)}, `;
   const error = `MAE ${Number(head.mae.toPrecision(3))} ${head.unit ?? ""}`.trim();
   const node = element("div", "", element("h3", "", `${head.property}: ${head.head}`),
-    note(`${r2}${error}, on ${count(head.n)} polymers, ${head.split} split`));
+    note(`${r2}${error}`), note(`${count(head.n)} polymers, ${head.split} split`));
   if (head.stale) node.append(note(`Stale: ${head.stale} after it was trained.`));
   if (!head.parity) return node;
   if (head.parity.value.length < head.n) node.append(note(`A sample of ${count(head.parity.value.length)} is plotted.`));

@@ -11,7 +11,7 @@ def test_the_prompt_has_a_task_three_examples_and_the_facts():
     assert system["content"].startswith("You are a polymer scientist")
     examples = re.findall(r"Example \d: (.*)", system["content"])
     assert [90 <= len(text.split()) <= 135 and embeddable_text(text) == text for text in examples] == [True] * 3
-    assert json.loads(user["content"].partition("\n")[2]) == {
+    assert json.loads(user["content"].partition("\n")[0]) == {
         "smiles": "*CC(*)Cl",
         "names": ["PVC"],
         "polymer_class": "poly(vinyl halide)",
