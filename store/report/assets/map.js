@@ -4,7 +4,8 @@ const polymers = report.polymers;
 const PALETTE = ["#1f6fb2", "#e8801a", "#2a9d4f", "#d23b3b", "#8a5fc0", "#8c564b", "#e06fb8", "#a6a818", "#17aebf",
                  "#1b2f5e", "#f2c230", "#7fd1a0"];
 const GREY = "#c6ccd3";
-const POINT_SIZE = polymers.length > 3000 ? 4 : polymers.length > 500 ? 6 : 9;
+const VALUES_SHOWN = 6;
+const pointSize = (total) => (total > 3000 ? 4 : total > 500 ? 6 : 9);
 let structures = [];
 let selected = null;
 
@@ -22,12 +23,19 @@ function structure(index) {
 
 const title = (polymer) => element("div", "name", polymer.name ?? polymer.polymer_id);
 
+const factList = (facts) =>
+  element("dl", "", ...facts.flatMap(([name, text]) => [element("dt", "", name), element("dd", "", text)]));
+
+// The property that colours the map comes first. Beyond a few, the values are folded away.
 function card(index) {
   const polymer = polymers[index];
-  const values = Object.entries(polymer.values).map(([name, value]) => [name, view(name).text(value)]);
-  const facts = [["class", polymer.polymer_class ?? "unknown"], ...values];
-  const list = element("dl", "", ...facts.flatMap(([name, text]) => [element("dt", "", name), element("dd", "", text)]));
-  return [title(polymer), structure(index), list];
+  const coloured = byId("colour").value;
+  const names = Object.keys(polymer.values).sort((a, b) => (b === coloured) - (a === coloured));
+  const values = names.map((name) => [name, view(name).text(polymer.values[name])]);
+  const folded = values.splice(VALUES_SHOWN);
+  const parts = [title(polymer), structure(index), factList([["class", polymer.polymer_class ?? "unknown"], ...values])];
+  if (folded.length) parts.push(element("details", "", element("summary", "", `${folded.length} more`), factList(folded)));
+  return parts;
 }
 
 function points(indices, extra) {
@@ -37,7 +45,8 @@ function points(indices, extra) {
   };
 }
 
-const group = (indices, name, color) => points(indices, { name, marker: { color, size: POINT_SIZE, opacity: 0.85 } });
+const group = (indices, name, color) =>
+  points(indices, { name, marker: { color, size: pointSize(polymers.length), opacity: 0.85 } });
 const indicesWhere = (test) => polymers.flatMap((polymer, index) => (test(polymer) ? [index] : []));
 
 function tracesByClass() {
@@ -56,7 +65,8 @@ function tracesByProperty(name) {
   const hasValue = (polymer) => Object.hasOwn(polymer.values, name);
   const measured = indicesWhere(hasValue);
   const marker = {
-    color: measured.map((index) => scaled(polymers[index].values[name])), colorscale: "Viridis", size: POINT_SIZE,
+    color: measured.map((index) => scaled(polymers[index].values[name])), colorscale: "Viridis",
+    size: pointSize(measured.length),
     colorbar: { title: { text: label, side: "right" }, thickness: 14, len: 0.7, outlinewidth: 0 },
   };
   return [group(indicesWhere((polymer) => !hasValue(polymer)), "no value", GREY),
