@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from unipoly.modalities import MODALITIES  # noqa: F401
-
 
 @dataclass(frozen=True)
 class Conformer:

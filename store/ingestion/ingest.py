@@ -8,6 +8,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+import pyarrow.compute as pc
+
 from unipoly.errors import UnipolyError
 from unipoly.progress import Progress, silent
 from unipoly_store.captioning import caption
@@ -16,7 +18,7 @@ from unipoly_store.ingestion.polymers import Engine, add_polymers
 from unipoly_store.ingestion.summary import IngestSummary, count_measurements, count_rejects
 from unipoly_store.query.connection import Connection, register_table, sandbox
 from unipoly_store.removal import drop_unsourced
-from unipoly_store.schemas.properties import BUILTIN
+from unipoly_store.schemas.properties import BUILTIN, Property
 from unipoly_store.storage.catalog import Catalog, Source
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.lookup import refresh_keys
@@ -104,12 +106,14 @@ def _store(
         sources.refuse_changes(files, lost)
     added = add_polymers(transaction, connection, engine, progress)
 
+    sources.register_stored(
+        connection, transaction.state
+    )  # After hours of embedding, the earlier versions may be gone.
     measurements = count_measurements(connection, plans)
     set_captions(transaction, _new_captions(connection), "user", device=engine.device, workers=engine.workers)
     _write_sources(transaction, connection, files, set(lost) if append else set())
-    for plan in plans:
-        custom = {name: entry for name, entry in plan.properties.items() if name not in BUILTIN}
-        transaction.catalog.custom_properties |= {name: custom[name] for name in custom if name in measurements}
+    planned = {name: entry for plan in plans for name, entry in plan.properties.items()}
+    _register_properties(transaction, [entry for name, entry in planned.items() if name in measurements])
     removed = drop_unsourced(transaction, list(lost)) if lost and request.replace else 0
 
     register_table(connection, transaction.state, "polymers")
@@ -129,6 +133,15 @@ def _write_sources(transaction: Transaction, connection: Connection, files: Sequ
         if source.id in keep:
             sources.retire(transaction, source)
         sources.write_rows(transaction, connection, source, force=source.id in keep)
+
+
+def _register_properties(transaction: Transaction, properties: Iterable[Property]) -> None:
+    """Record each custom property. Predictions made under another unit or scale would now be wrong, so they go."""
+    for entry in properties:
+        held = transaction.catalog.properties.get(entry.name)
+        if entry.name not in BUILTIN and (held is None or (held.unit, held.log) != (entry.unit, entry.log)):
+            transaction.catalog.custom_properties[entry.name] = Property(entry.name, entry.unit, entry.log)
+            transaction.delete("predictions", pc.field("property") == entry.name)
 
 
 def _new_captions(connection: Connection) -> dict[str, str]:

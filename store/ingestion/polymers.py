@@ -12,6 +12,7 @@ from unipoly.errors import StructureError, UnipolyError
 from unipoly.progress import Progress
 from unipoly.records import Facts, Job
 from unipoly_store.query.connection import Connection
+from unipoly_store.storage.housekeeping import commit_chunk
 from unipoly_store.storage.state import State
 from unipoly_store.storage.transaction import Transaction
 from unipoly_store.vectors.compute import store_embedder
@@ -91,7 +92,7 @@ def add_polymers(transaction: Transaction, connection: Connection, engine: Engin
         sources = ["user" if record.smiles in own_captions else "offline" for record in records]
         transaction.append("polymers", polymer_rows(ids, records, sources))
         transaction.append(transaction.pending().space.table, embedding_rows(ids, records, vectors))
-        transaction.commit()
+        commit_chunk(transaction)
         done += len(records)
         progress("Embedding", done + len(failed), total)
     for job, error in failed:

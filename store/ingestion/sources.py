@@ -58,11 +58,7 @@ def find_source(catalog: Catalog, store: Path, file: Path) -> Source | None:
     """The source that this file was before, if any."""
     path, relative = _paths(store, file)
     by_path = (source for source in catalog.sources if source.path == path)
-    moved_together = (
-        source
-        for source in catalog.sources
-        if source.path and source.relative_path == relative and not Path(source.path).exists()
-    )
+    moved_together = (source for source in catalog.sources if relative and source.relative_path == relative)
     return next(by_path, None) or next(moved_together, None)
 
 
@@ -73,8 +69,9 @@ def assign_sources(transaction: Transaction, files: Sequence[Path]) -> list[Sour
     for file in files:
         source = find_source(transaction.catalog, transaction.path, file)
         if source is None:
-            source = Source(_next_id(known), _free_name(known, file), *_paths(transaction.path, file))
+            source = Source(_next_id(known), _free_name(known, file), None, None)
             known.append(source)
+        source.path, source.relative_path = _paths(transaction.path, file)
         sources.append(source)
     return sources
 
@@ -87,6 +84,10 @@ def resolve(connection: Connection, state: State, sources: Sequence[Source]) -> 
         [[source.id for source in sources]],
     )
     connection.execute(_RESOLVE)
+    register_stored(connection, state)
+
+
+def register_stored(connection: Connection, state: State) -> None:
     for name in SOURCE_TABLES:
         register_table(connection, state, name)
 

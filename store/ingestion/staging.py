@@ -48,7 +48,8 @@ class Stage:
 
     def _split(self, file: int, row: Row, tables: dict[str, list[Values]]) -> None:
         place = (file, row.sheet, row.number)
-        found = StructureError(row.set_aside, row.set_aside_cause) if row.set_aside else self._identify(row.structure)
+        set_aside = row.set_aside and StructureError(row.set_aside, row.set_aside_cause or "set aside")
+        found = set_aside or self._identify(row.structure)
         if isinstance(found, StructureError):
             cells = len(row.readings) + len(row.bad_cells)
             raw = row.structure[:_LONGEST_RAW]

@@ -66,11 +66,10 @@ class Database:
         try:
             if not self.exists:
                 Catalog().save(self.path / CATALOG_FILE)
-            before = self.read()
-            transaction = Transaction(before)
+            transaction = Transaction(self.read())
             yield transaction
             transaction.commit()
-            if transaction.state is not before:
+            if transaction.commits:
                 tidy(transaction)
         finally:
             lock.release()

@@ -4,6 +4,7 @@ import shutil
 import time
 from datetime import timedelta
 from itertools import pairwise
+from typing import Any
 
 import lance
 
@@ -16,6 +17,14 @@ GRACE = timedelta(hours=1)
 
 _ROWS_PER_FRAGMENT = 100_000
 _SPARE_FRAGMENTS = 16
+_COMMITS_BETWEEN_TIDYING = 256
+
+
+def commit_chunk(transaction: Transaction) -> None:
+    """Commit one step of a long job. Each version lists every file, so without tidying the cost would be quadratic."""
+    transaction.commit()
+    if transaction.commits % _COMMITS_BETWEEN_TIDYING == 0:
+        tidy(transaction)
 
 
 def tidy(transaction: Transaction) -> None:
@@ -39,9 +48,10 @@ def tidy(transaction: Transaction) -> None:
 
 def _drop_old_versions(dataset: lance.LanceDataset, kept: set[int]) -> None:
     cutoff = time.time() - GRACE.total_seconds()
+    versions: list[Any] = dataset.versions()
     replaced_long_ago = [
         old["version"]
-        for old, successor in pairwise(dataset.versions())
+        for old, successor in pairwise(versions)
         if successor["timestamp"].timestamp() < cutoff and old["version"] not in kept
     ]
     if replaced_long_ago:

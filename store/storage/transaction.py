@@ -5,6 +5,7 @@ import secrets
 import shutil
 from collections.abc import Collection
 from pathlib import Path
+from typing import TypeAlias
 
 import lance
 import pyarrow as pa
@@ -14,7 +15,7 @@ from unipoly.batching import batched
 from unipoly_store.storage.catalog import CATALOG_FILE
 from unipoly_store.storage.state import State, one_of, open_table, table_path
 
-Rows = pa.Table | pa.RecordBatchReader
+Rows: TypeAlias = pa.Table | pa.RecordBatchReader
 
 
 class Transaction:
@@ -27,12 +28,14 @@ class Transaction:
         self.path = state.path
         self.state = state
         self.catalog = copy.deepcopy(state.catalog)
+        self.commits = 0
 
     def commit(self) -> None:
-        """Publish what has changed so far. A long job calls this after each chunk."""
+        """Publish what has changed so far."""
         if self.catalog != self.state.catalog:
             self.catalog.save(self.path / CATALOG_FILE)
             self.state = self.pending()
+            self.commits += 1
 
     def pending(self) -> State:
         """The state that a commit would publish now."""

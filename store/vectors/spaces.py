@@ -14,6 +14,7 @@ from unipoly.modalities import TEXT_VECTORS
 from unipoly.progress import Progress, silent
 from unipoly_store.storage.catalog import Space
 from unipoly_store.storage.database import Database
+from unipoly_store.storage.housekeeping import commit_chunk
 from unipoly_store.storage.transaction import Transaction
 from unipoly_store.vectors.compute import has_drifted, store_embedder
 from unipoly_store.vectors.rows import embedding_rows, stored_jobs
@@ -67,7 +68,7 @@ def embed(
         done = 0
         for records, vectors in embed_records(featurise_all(stored_jobs(state, missing), workers), embedder):
             transaction.append(space.table, embedding_rows(missing[done : done + len(records)], records, vectors))
-            transaction.commit()
+            commit_chunk(transaction)
             done += len(records)
             progress("Embedding", done, len(missing))
         if transaction.catalog.active_space != space.name and transaction.catalog.heads:

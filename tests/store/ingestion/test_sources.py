@@ -82,11 +82,9 @@ def test_files_of_one_name_in_two_folders_are_two_sources(own_store, write_csv):
     assert values(own_store) == [2800, 2900, 3000]
 
 
-def test_a_project_that_moved_still_knows_its_files(own_store, write_csv, tmp_path_factory):
+def test_a_copied_project_still_knows_its_files(own_store, write_csv, tmp_path_factory):
     own_store.ingest(write_csv("lab.csv", LAB))
-    moved = tmp_path_factory.mktemp("elsewhere")
-    for name in (own_store.path.name, "lab.csv"):
-        shutil.move(own_store.path.parent / name, moved)
+    moved = shutil.copytree(own_store.path.parent, tmp_path_factory.mktemp("elsewhere") / "project")
     (moved / "lab.csv").write_text(LAB.lstrip().replace("2800", "2900"))
     with pytest.raises(UnipolyError, match="--replace"):
         PolymerStore(moved / own_store.path.name).ingest(moved / "lab.csv")

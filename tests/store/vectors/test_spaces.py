@@ -1,5 +1,6 @@
 import json
 import shutil
+from datetime import timedelta
 
 import numpy as np
 import pyarrow as pa
@@ -28,6 +29,21 @@ def test_a_vector_is_the_same_alone_and_in_a_batch(small_store, write_csv):
     assert stored["polymer_id"].null_count == 0
     batched = matrix(stored["fused"])[0]
     assert alone @ batched / np.linalg.norm(alone) / np.linalg.norm(batched) >= 0.9999
+
+
+def test_a_long_job_tidies_as_it_goes(small_store, write_csv, monkeypatch):
+    monkeypatch.setattr("unipoly.embedding.stream.CHUNK_SIZE", 1)
+    monkeypatch.setattr("unipoly_store.storage.housekeeping._COMMITS_BETWEEN_TIDYING", 20)
+    monkeypatch.setattr("unipoly_store.storage.housekeeping.GRACE", timedelta(seconds=-60))
+    files = []
+
+    def count_files(label, done, total):
+        files.append(len(small_store.read().dataset("embeddings").get_fragments()))
+
+    rows = "".join(f"*CC(*){'C' * length}F,300\n" for length in range(1, 26))
+    small_store.ingest(write_csv("batch.csv", f"smiles,Tg (K)\n{rows}"), progress=count_files)
+    assert files[-1] < 10 < max(files)
+    assert small_store.sql("FROM properties JOIN embeddings USING (polymer_id) WHERE tg = 300").num_rows == 25
 
 
 def test_a_polymer_without_a_conformer_is_kept_and_flagged(small_store):
