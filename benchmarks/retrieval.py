@@ -27,7 +27,7 @@ from unipoly.chem.identity import canonical_smiles
 from unipoly.corpus import distinct_jobs
 from unipoly.embedding.embedder import Embedder, resolve_model
 from unipoly.models.model import UniPoly
-from unipoly.models.reader import Reader
+from unipoly.models.reader import Reader, Sample
 from unipoly.models.saving import load_model, new_model
 from unipoly.records import Job, Record
 from unipoly.training.retrieval import cross_modal_retrieval, project_all
@@ -50,6 +50,20 @@ def retrieval(models: dict[str, UniPoly], records: Sequence[Record]) -> None:
         print(f"\nPercent found first, {name} (chance {100 / len(records):.1f})")
         print((100 * scores.pivot_table("top_1", "query", "target", sort=False)).round(1).to_string())
         print(f"In the first ten: {scores.top_10.min():.1%} to {scores.top_10.max():.1%}")
+        fusion(model, samples)
+
+
+@torch.no_grad()
+def fusion(model: UniPoly, samples: Sequence[Sample]) -> None:
+    """Print each modality's pooling weight, and how often its fusion alone finds the polymer's full fused vector."""
+    vectors, present = project_all(model, samples)
+    vectors, present = vectors[present.all(dim=1)], present[present.all(dim=1)]
+    full, weights = model.fusion(vectors, present)
+    for slot, modality in enumerate(model.config.modalities):
+        alone, _ = model.fusion(vectors, present & (torch.arange(present.shape[1]) == slot))
+        nearest = (alone @ torch.nn.functional.normalize(full).T).argmax(dim=1)
+        found = (nearest == torch.arange(len(full))).float().mean()
+        print(f"Fused from {modality} alone: {found:.1%} found first; pooling weight {weights[:, slot].mean():.3f}")
 
 
 def probes(models: dict[str, UniPoly], data: Path, seed: int) -> None:
