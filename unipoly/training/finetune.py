@@ -6,7 +6,7 @@ A step's batch and random draws follow from its number, so a resumed run repeats
 import copy
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -34,6 +34,7 @@ class FinetuneRecipe(Recipe):
 
     encoder_share: float = 1.0  # The pretrained weights' learning rate, as a share of the MLPs'.
     patience: int = 10  # Epochs without a better validation loss after which training stops.
+    settling: float = 0.0  # The share of the epochs that early stopping passes over, as their losses are noisy.
     huber: float | None = None  # Errors beyond this many standard deviations count linearly. None: squared errors.
     modality_dropout: float = 0.0  # The chance that each modality of a training polymer is masked.
     keep_statistics: bool = False  # Whether batch normalisation keeps the statistics from pretraining.
@@ -42,15 +43,15 @@ class FinetuneRecipe(Recipe):
 
 RECIPES = {
     "compact": FinetuneRecipe(
-        epochs=40,
+        epochs=30,
         batch_size=32,
-        learning_rate=2e-3,
+        learning_rate=1.5e-3,
         warmup=0.1,
         weight_decay=0.01,
-        encoder_share=0.15,
-        patience=20,
+        encoder_share=0.1,
+        settling=0.6,
         huber=0.5,
-        modality_dropout=0.2,
+        modality_dropout=0.15,
         keep_statistics=True,
     ),
     "paper": FinetuneRecipe(epochs=100, batch_size=32, learning_rate=1e-4),
@@ -92,11 +93,7 @@ class Regressor(nn.Module):
 
 
 def _head(width: int) -> nn.Module:
-    """An MLP that starts at zero, so that its first errors do not scramble the pretrained weights."""
-    last = nn.Linear(64, 1)
-    nn.init.zeros_(last.weight)
-    nn.init.zeros_(last.bias)
-    return nn.Sequential(nn.Linear(width, 128), nn.ReLU(), nn.Linear(128, 64), nn.ReLU(), last)
+    return nn.Sequential(nn.Linear(width, 128), nn.ReLU(), nn.Linear(128, 64), nn.ReLU(), nn.Linear(64, 1))
 
 
 @dataclass(frozen=True)
@@ -118,8 +115,13 @@ def fit(
     checkpoint: Path | None = None,
     progress: Progress = silent,
 ) -> Fitted:
-    """Train ``model`` where it lies. With a ``checkpoint``, save to that file as it goes, and go on from it."""
+    """Train ``model`` where it lies. With a ``checkpoint``, save to that file as it goes, and go on from it.
+
+    Pooling starts from equal weights, so that every encoder learns and the final weights reflect the properties.
+    """
     torch.manual_seed(recipe.seed)
+    nn.init.zeros_(model.fusion.score_weight)
+    nn.init.zeros_(model.fusion.score_bias)
     regressor, reader = Regressor(model, training.targets.shape[1]), Reader(model.config)
     best = copy.deepcopy(regressor).cpu()
     saved = nn.ModuleDict({"current": regressor, "best": best})
@@ -128,9 +130,9 @@ def fit(
     history: dict[str, list[float]] = {"training": [0.0] * recipe.epochs, "validation": []}
     if checkpoint and checkpoint.exists():
         history = load_checkpoint(checkpoint, saved, optimiser)
-    checks, saved_at = history["validation"], time.monotonic()
+    checks, pace = history["validation"], _Pace()
 
-    while len(checks) < recipe.epochs and len(checks) - _best_epoch(checks) < recipe.patience:
+    while len(checks) < recipe.epochs and len(checks) - _best_epoch(checks, recipe) < recipe.patience:
         epoch, place = divmod(optimiser.steps, per_epoch)
         order = np.random.default_rng([recipe.seed, epoch]).permutation(len(training.samples))
         batch = training.take(np.array_split(order, per_epoch)[place])
@@ -138,20 +140,39 @@ def fit(
         epoch_ended = place + 1 == per_epoch
         if epoch_ended:
             checks.append(_validation_loss(regressor, reader, validation, recipe))
-            if _best_epoch(checks) == len(checks):
+            if _best_epoch(checks, recipe) == len(checks):
                 best.load_state_dict(regressor.state_dict())
-        if checkpoint and (epoch_ended or time.monotonic() - saved_at > CHECKPOINT_SECONDS):
-            save_checkpoint(checkpoint, saved, optimiser, history)
-            saved_at = time.monotonic()
+        if checkpoint and pace.is_due(epoch_ended):
+            pace.measure(lambda: save_checkpoint(checkpoint, saved, optimiser, history))
         progress("Finetuning", optimiser.steps, optimiser.total_steps)
 
     regressor.load_state_dict(best.state_dict())
-    best_epoch = _best_epoch(checks)
+    best_epoch = _best_epoch(checks, recipe)
     return Fitted(regressor.eval(), best_epoch, best_epoch * per_epoch, history["training"][: len(checks)], checks)
 
 
-def _best_epoch(validation_losses: list[float]) -> int:
-    return int(np.argmin(validation_losses)) + 1 if validation_losses else 0
+class _Pace:
+    """When to save: every two minutes, and after an epoch unless saving would then take over a tenth of the time."""
+
+    def __init__(self) -> None:
+        self.saved_at, self.cost = time.monotonic(), 0.0
+
+    def is_due(self, epoch_ended: bool) -> bool:
+        elapsed = time.monotonic() - self.saved_at
+        return elapsed > CHECKPOINT_SECONDS or (epoch_ended and elapsed > 10 * self.cost)
+
+    def measure(self, save: Callable[[], None]) -> None:
+        started = time.monotonic()
+        save()
+        self.saved_at = time.monotonic()
+        self.cost = self.saved_at - started
+
+
+def _best_epoch(validation_losses: list[float], recipe: FinetuneRecipe) -> int:
+    """The settled epoch with the lowest loss, counted from 1. While none has settled, the latest."""
+    passed_over = int(recipe.settling * recipe.epochs)
+    settled = validation_losses[passed_over:]
+    return passed_over + int(np.argmin(settled)) + 1 if settled else len(validation_losses)
 
 
 def _optimiser(regressor: Regressor, recipe: FinetuneRecipe, steps: int) -> Optimiser:

@@ -54,11 +54,11 @@ def test_frozen_encoders_stay_as_they_are(polymers):
 
 def test_it_stops_early_and_keeps_the_best_epoch(polymers):
     contrary = Labelled(polymers.take(TRAINING).samples, -polymers.targets[TRAINING])
-    recipe = replace(RECIPE, epochs=30, patience=2)
+    recipe = replace(RECIPE, epochs=30, patience=2, settling=0.1)
     fitted = fit(model(), polymers.take(TRAINING), contrary, recipe)
-    assert len(fitted.validation_losses) == fitted.best_epoch + 2 < 30
+    assert 3 + 2 < len(fitted.validation_losses) == fitted.best_epoch + 2 < 30
     kept = finetune._validation_loss(fitted.regressor, Reader(model().config), contrary, recipe)
-    assert kept == pytest.approx(min(fitted.validation_losses)) != fitted.validation_losses[-1]
+    assert kept == pytest.approx(min(fitted.validation_losses[3:])) != fitted.validation_losses[-1]
 
 
 def test_a_run_stopped_within_an_epoch_resumes_to_the_same_weights(polymers, tmp_path, monkeypatch):
