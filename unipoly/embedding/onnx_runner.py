@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from onnxruntime import InferenceSession
     from torch import nn
 
+# Without this, ONNX Runtime starts an uploader and writes a device id as it loads, before its API can turn them off.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
 EXPORT_FORMAT = 1  # Raise this when a network's code changes, so that older exports are not used.
 
 
@@ -48,7 +51,7 @@ class OnnxRunner:
         import onnxruntime
         from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidProtobuf, NoSuchFile
 
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # For the Windows builds that ignore the variable.
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = self.threads or 0
         options.log_severity_level = 4
