@@ -1,23 +1,21 @@
 """The facts about stored polymers that captions are written from."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 
 from unipoly.batching import batched
 from unipoly.records import Facts
 from unipoly_store.query.connection import connect
+from unipoly_store.query.facts import FACT_COLUMNS, as_facts
 from unipoly_store.storage.state import State
 
 _BATCH = 20_000
 _NUMBER = re.compile(r"(?<![A-Za-z\d.,])\d+(?:[.,]\d+)?(?![A-Za-z\d'′]|[.,]\d|-[A-Za-z])")
 
-_FACTS = """
-SELECT polymer_id, smiles, names, stated_class, synthesis FROM polymers LEFT JOIN (
-    SELECT polymer_id, arg_min(polymer_class, (source_id, source_row)) AS stated_class,
-           arg_min(nullif(synthesis, '{}'), (source_id, source_row)) AS synthesis
-    FROM stored_entries GROUP BY polymer_id
-) USING (polymer_id) ORDER BY polymer_id
+_FACTS = f"""
+SELECT polymer_id, smiles, names, polymer_class, synthesis FROM stored_polymers
+LEFT JOIN (SELECT polymer_id, {FACT_COLUMNS} FROM stored_entries GROUP BY polymer_id) USING (polymer_id)
+ORDER BY polymer_id
 """
 
 
@@ -26,8 +24,8 @@ def stored_facts(state: State, ids: Sequence[str]) -> Iterator[tuple[str, str, F
     for batch in batched(ids, _BATCH):
         with connect(state, "polymers", ids=batch) as connection:
             rows = connection.execute(_FACTS).fetchall()
-        for polymer_id, smiles, names, polymer_class, synthesis in rows:
-            yield polymer_id, smiles, Facts(tuple(names), polymer_class, tuple(json.loads(synthesis or "{}").items()))
+        for polymer_id, smiles, *facts in rows:
+            yield polymer_id, smiles, as_facts(*facts)
 
 
 def facts_to_send(state: State, ids: Sequence[str]) -> Iterator[tuple[str, str, Facts]]:

@@ -1,6 +1,5 @@
 """The batch job: featurise and embed the polymers that the store lacks, committing chunk by chunk."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,8 +9,9 @@ from unipoly.chem.identity import polymer_id
 from unipoly.embedding.stream import Chunk, embed_records
 from unipoly.errors import StructureError, UnipolyError
 from unipoly.progress import Progress
-from unipoly.records import Facts, Job
+from unipoly.records import Job
 from unipoly_store.query.connection import Connection
+from unipoly_store.query.facts import FACT_COLUMNS, as_facts
 from unipoly_store.storage.housekeeping import commit_chunk
 from unipoly_store.storage.state import State
 from unipoly_store.storage.transaction import Transaction
@@ -22,13 +22,9 @@ from unipoly_store.vectors.spaces import add_space
 if TYPE_CHECKING:
     from unipoly.embedding.embedder import Embedder
 
-_NEW = """
+_NEW = f"""
 CREATE OR REPLACE TABLE new_polymers AS
-SELECT key,
-       flatten(list(names ORDER BY source_id, sheet, source_row)) AS names,
-       arg_min(polymer_class, (source_id, source_row)) AS polymer_class,
-       arg_min(nullif(synthesis, '{}'), (source_id, source_row)) AS synthesis,
-       arg_max(caption, (source_id, source_row)) AS caption
+SELECT key, {FACT_COLUMNS}, arg_max(caption, (source_id, source_row)) AS caption
 FROM new_entries ANTI JOIN known USING (key)
 GROUP BY key ORDER BY min((source_id, source_row)), key
 """
@@ -125,8 +121,7 @@ def _run(
 def _jobs(connection: Connection, own_captions: set[str]) -> Iterator[Job]:
     result = connection.cursor().execute("FROM new_polymers")
     while rows := result.fetchmany(1024):
-        for key, names, polymer_class, synthesis, caption in rows:
+        for key, *facts, caption in rows:
             if caption:
                 own_captions.add(key)
-            facts = Facts(tuple(dict.fromkeys(names)), polymer_class, tuple(json.loads(synthesis or "{}").items()))
-            yield Job(key, facts, caption)
+            yield Job(key, as_facts(*facts), caption)

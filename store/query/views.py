@@ -5,16 +5,14 @@ Stored tables are registered as ``stored_NAME``.
 
 from collections.abc import Iterable
 
+from unipoly_store.query.facts import FACT_COLUMNS
 from unipoly_store.schemas.properties import Property
 from unipoly_store.schemas.tables import VECTOR_COLUMNS
 from unipoly_store.storage.catalog import Catalog
 
-_POLYMERS = """
+_POLYMERS = f"""
 WITH said AS (
-    SELECT polymer_id,
-           flatten(list(names ORDER BY source_id, sheet, source_row)) AS names,
-           arg_min(polymer_class, (source_id, source_row)) AS polymer_class,
-           list(DISTINCT spelling ORDER BY spelling) AS spellings
+    SELECT polymer_id, {FACT_COLUMNS}, list(DISTINCT spelling ORDER BY spelling) AS spellings
     FROM stored_entries GROUP BY polymer_id
 )
 SELECT polymer_id, smiles, names[1] AS name,
