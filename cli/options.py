@@ -1,11 +1,14 @@
 """Options that several commands share."""
 
+import re
 from typing import TYPE_CHECKING
 
 import click
 
 if TYPE_CHECKING:
     from unipoly_store import PolymerStore
+
+_TEMPERATURE = re.compile(r"(?:\b|_)(?:t[a-z]|temp\w*|value|lower|upper)(?:\b|_)", re.IGNORECASE)
 
 
 def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
@@ -27,7 +30,7 @@ def open_store() -> "PolymerStore":
 
 def remind_of_kelvin(where: str | None) -> None:
     """``--celsius`` changes only what is shown, which is easy to forget beside a condition."""
-    if where and remembered("celsius") and "celsius(" not in where.lower():
+    if where and remembered("celsius") and _TEMPERATURE.search(where) and "celsius(" not in where.lower():
         click.echo("Note: temperatures in --where are in K. For °C, write it as: celsius(tg) > 200", err=True)
 
 

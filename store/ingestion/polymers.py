@@ -46,7 +46,7 @@ class Engine:
     device: str
     workers: int | None
     ray: str | None
-    _first: "tuple[Embedder, Path] | None" = None
+    _first: "Embedder | None" = None
 
     def prepare(self, state: State) -> None:
         """Check the model before anything is written: it must load, or be the one that the store uses."""
@@ -54,9 +54,8 @@ class Engine:
 
         if state.catalog.active_space is None:
             if self._first is None:
-                folder = resolve_model(self.model or "compact")
-                self._first = Embedder(folder, device=self.device), folder
-                self._first[0].encode_text(["polymer"])
+                self._first = Embedder(resolve_model(self.model or "compact"), device=self.device)
+                self._first.encode_text(["polymer"])
         elif self.model is not None and Embedder(resolve_model(self.model)).model_id != state.space.model_id:
             raise UnipolyError(
                 f"The store's vectors come from another model ({state.space.model_name}). "
@@ -67,9 +66,9 @@ class Engine:
         """The store's model. An empty store takes this engine's."""
         if transaction.catalog.active_space is not None or self._first is None:
             return store_embedder(transaction.state, self.device)
-        name = Path(self.model or "compact").name
-        transaction.catalog.active_space = add_space(transaction, *self._first, name).name
-        return self._first[0]
+        transaction.keep_model(self._first.folder, self._first.model_id)
+        transaction.catalog.active_space = add_space(transaction, self._first, Path(self.model or "compact").name).name
+        return self._first
 
 
 def add_polymers(transaction: Transaction, connection: Connection, engine: Engine, progress: Progress) -> int:

@@ -59,9 +59,10 @@ def embed(
     embedder.encode_text(["polymer"])  # A model that cannot be loaded fails here, before anything is written.
     with store.write() as transaction:
         state = transaction.state
+        transaction.keep_model(folder, embedder.model_id)
         same_model = (space for space in state.catalog.spaces.values() if space.model_id == embedder.model_id)
         space = next((space for space in same_model if not has_drifted(state, space, embedder)), None)
-        space = space or add_space(transaction, embedder, folder, name)
+        space = space or add_space(transaction, embedder, name)
         ids = state.table("polymers", ["polymer_id"])["polymer_id"]
         present = state.table(space.table, ["polymer_id"])["polymer_id"].combine_chunks()
         missing = ids.filter(pc.invert(pc.is_in(ids, present))).to_pylist()
@@ -77,11 +78,10 @@ def embed(
     return EmbedSummary(space.model_name, space.model_id, len(missing), len(present))
 
 
-def add_space(transaction: Transaction, embedder: "Embedder", folder: Path, model_name: str) -> Space:
-    """Register an empty space for a model, which is copied into the store."""
+def add_space(transaction: Transaction, embedder: "Embedder", model_name: str) -> Space:
+    """Register an empty space for a model."""
     from unipoly.chem.descriptors import DESCRIPTOR_NAMES
 
-    transaction.keep_model(folder, embedder.model_id)
     earlier = sum(space.model_id == embedder.model_id for space in transaction.catalog.spaces.values())
     name = f"{embedder.model_id}_{earlier + 1}" if earlier else embedder.model_id
     transaction.catalog.spaces[name] = Space(name, embedder.model_id, model_name, list(DESCRIPTOR_NAMES))
