@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 @click.option("--smiles", multiple=True, help="A repeat unit, stored or new. May be given several times.")
 @click.option("--file", type=click.Path(), help="A file of candidates, which are not stored.")
 @click.option("--all", is_flag=True, help="Every stored polymer. This fills the 'predictions' view.")
+@click.option("--where", metavar="SQL", help="Keep the result rows for which this holds (in stored units).")
 @click.option("--head", metavar="KIND", help="A saved head, as 'info' lists it.  [default: the newest]")
 @click.option("--model", type=click.Path(), metavar="DIR", help="Use this finetuned model instead of a head.")
 @click.option(
@@ -43,17 +44,18 @@ if TYPE_CHECKING:
 @options.store_option
 @options.format_option
 def predict(smiles: tuple[str, ...], output: str | None, **arguments: Any) -> None:
-    """Predict properties, each with a 90% interval and a flag for familiar chemistry.
+    """Predict properties, each with a 90% interval.
 
     \b
     Example:
       unipoly-store predict --property tg --smiles '*CC(*)c1ccc(Cl)cc1' --evidence
-      unipoly-store predict --property tg --file candidates.csv --format csv > screened.csv
+      unipoly-store predict --property tg --file candidates.csv --where 'in_domain AND lower > 450'
     """
     from unipoly_store.export.tables import table_writer
 
     if output is not None:
         table_writer(output)
+    options.remind_of_kelvin(arguments["where"])
     streams = output is None and options.remembered("format") == "csv"
     arguments["smiles"] = smiles[0] if len(smiles) == 1 else smiles or None
     with progress_bars() as progress:

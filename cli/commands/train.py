@@ -46,7 +46,7 @@ from unipoly_store.cli.progress import progress_bars
 @options.store_option
 @options.format_option
 def train(**arguments: Any) -> None:
-    """Learn a property from stored features, and score it on held-out polymers.
+    """Learn a property, and score it on held-out polymers.
 
     \b
     Example:

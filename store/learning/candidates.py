@@ -6,6 +6,7 @@ from pathlib import Path
 
 from unipoly.batching import batched
 from unipoly.errors import StructureError
+from unipoly_store.query.connection import connect
 from unipoly_store.storage.state import State
 
 CHUNK_SIZE = 2048
@@ -46,8 +47,6 @@ def file_candidates(state: State, file: Path) -> Iterator[list[Candidate]]:
 
 def stored_candidates(state: State) -> Iterator[list[Candidate]]:
     """Every stored polymer."""
-    from unipoly_store.query.connection import connect
-
     with connect(state, "polymers") as connection:
         table = connection.sql("SELECT polymer_id, smiles, name FROM polymers ORDER BY 1").to_arrow_table()
     for batch in table.to_batches(8 * CHUNK_SIZE):

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from unipoly.errors import StructureError, UnipolyError
 from unipoly.progress import Progress, silent
 from unipoly_store.learning.candidates import Candidate, file_candidates, stored_candidates, typed_candidates
+from unipoly_store.query.connection import filter_rows
 from unipoly_store.schemas.tables import SCHEMAS
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.state import State
@@ -44,6 +45,7 @@ def predict(
     *,
     file: str | Path | None = None,
     all: bool = False,
+    where: str | None = None,
     head: str | None = None,
     model: str | Path | None = None,
     evidence: int = 0,
@@ -55,7 +57,8 @@ def predict(
     """Predict ``smiles``, the rows of a ``file``, or ``all`` stored polymers, with 90% intervals in the stored unit.
 
     There is a row for each input and property, in the order of the inputs. One that cannot be read has a ``reason``.
-    Only ``all`` writes to the store: it replaces these properties' rows in ``predictions``.
+    ``where`` is an SQL condition on these rows. Only ``all`` writes to the store: it replaces these properties' rows in
+    ``predictions``, whatever ``where`` says.
 
     Each property's newest head is used, or the kind named by ``head``, or the finetuned ``model``. With no
     ``property``, all that have a head are predicted. ``evidence`` adds that many of the nearest measured polymers.
@@ -68,13 +71,15 @@ def predict(
     predictor = _predictor(state, properties, head, model, evidence, device, workers)
     optional = [("helpers", _TEXT)] * predictor.uses_helpers + [("evidence", pa.list_(_NEIGHBOUR))] * bool(evidence)
     schema = pa.schema([*_FIELDS, *optional])
+    if where:
+        filter_rows(schema.empty_table(), where)  # A mistake in it shows before any work is done.
     if smiles is not None:
         chunks = typed_candidates(state, smiles)
     else:
         chunks = stored_candidates(state) if file is None else file_candidates(state, Path(file))
     tables, to_store = [schema.empty_table()], []
     for table in _predicted(predictor, chunks, schema, state.count("polymers") if all else None, progress):
-        (on_chunk or tables.append)(table)
+        (on_chunk or tables.append)(filter_rows(table, where) if where else table)
         if all:
             to_store.append(table.filter(pc.field("reason").is_null()).select(SCHEMAS["predictions"].names))
     if all:

@@ -76,6 +76,13 @@ def test_all_fills_the_predictions_view_once(own_trained_store):
     assert set(found["polymer_id"].to_pylist()) == hot != set()
 
 
+def test_where_filters_the_result_but_not_what_is_stored(own_trained_store):
+    hits = own_trained_store.predict("tg", all=True, where="in_domain AND celsius(value) > 150")
+    expected = own_trained_store.sql("SELECT polymer_id FROM predictions WHERE in_domain AND value > 423.15 ORDER BY 1")
+    assert hits["polymer_id"].to_pylist() == expected["polymer_id"].to_pylist() != []
+    assert own_trained_store.read().count("predictions") > len(hits)
+
+
 def test_the_newest_head_is_the_default(own_trained_store):
     own_trained_store.train("resistivity", head="trees", cv=2, compare=False)
     assert own_trained_store.predict("resistivity", POLYSTYRENE)["head"].to_pylist() == ["trees"]
@@ -89,6 +96,7 @@ def test_the_newest_head_is_the_default(own_trained_store):
         (["--property", "tg"], "exactly one"),
         (["--smiles", "*CC("], "SMILES"),
         (["--smiles", "CCO", "--smiles", "CCN"], "Nothing could be predicted"),
+        (["--smiles", POLYSTYRENE, "--where", "colour > 1"], "--where failed"),
         (["--smiles", POLYSTYRENE, "--head", "mlp"], "no mlp head"),
         (["--smiles", POLYSTYRENE, "--output", "out.doc"], "table format"),
     ],
