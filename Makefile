@@ -14,7 +14,7 @@ demo: install
 	$(DEMO) predict --property tg --smiles '*CC(*)c1ccc(C#N)cc1' --celsius
 
 test: install
-	$(BIN)/pytest -q
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .

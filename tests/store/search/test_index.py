@@ -58,9 +58,10 @@ def test_the_index_finds_the_neighbours_and_their_exact_similarities(store, monk
     monkeypatch.delattr(index, "exact_nearest")
     queries = vectors(300, 2)
     found = index.nearest(store.read(), "fused", queries, 10, None)
-    ids, scores = by_brute_force(queries, 10)
-    assert np.mean([len(set(hits.ids) & set(true)) for hits, true in zip(found, ids, strict=True)]) >= 9.8
-    np.testing.assert_allclose([hits.scores[0] for hits in found], scores[:, 0], atol=1e-5)
+    ids, scores = by_brute_force(queries, ROWS)
+    assert np.mean([len(set(hits.ids) & set(true[:10])) for hits, true in zip(found, ids, strict=True)]) >= 9.8
+    for hits, true, cosines in zip(found, ids, scores, strict=True):
+        np.testing.assert_allclose(hits.scores, [cosines[true.index(hit)] for hit in hits.ids], atol=1e-5)
 
 
 @pytest.mark.parametrize(("added", "indexed"), [(5, ROWS), (200, ROWS + 200), (3000, ROWS + 3000)])
@@ -93,7 +94,8 @@ def test_any_filter_gives_all_the_hits_that_there_are(store, monkeypatch, every,
     ids, _ = by_brute_force(queries, 10, among)
     assert {len(hits.ids) for hits in found} == {min(10, len(among))}
     assert {int(name[1:]) for hits in found for name in hits.ids} <= set(among)
-    assert [hits.ids[:1] for hits in found] == [true[:1] for true in ids]
+    misses = sum(hits.ids[:1] != true[:1] for hits, true in zip(found, ids, strict=True))
+    assert misses <= (1 if every in (2, 20) else 0)  # Wide filters use the index, whose k-means takes no seed.
 
 
 def test_a_filter_that_excludes_the_whole_neighbourhood_still_gives_k(store):

@@ -77,9 +77,10 @@ def test_a_stored_smiles_with_a_backslash_is_found(example_store):
     assert example_store.show(r"*CC/C=C\*")["smiles"].to_pylist() == [r"*C/C=C\C*"]
 
 
-def test_hits_are_drawn_in_a_notebook(example_store):
+def test_hits_are_drawn_in_a_notebook(example_store, tmp_path, monkeypatch):
     from IPython.core.interactiveshell import InteractiveShell
 
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
     formatter = InteractiveShell.instance().display_formatter
     try:
         assert formatter.format(example_store.search(STYRENE, k=3))[0]["text/html"].count("<svg") == 3
