@@ -57,6 +57,7 @@ def weights_plot(weights: Sequence[ModalityWeight]) -> go.Figure:
         y=properties,
         z=[row.weight for row in weights],
         zmin=0,
+        zmax=max((row.weight for row in weights), default=1),
         colorscale="Blues",
         texttemplate="%{z:.2f}",
         showscale=False,

@@ -12,7 +12,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
 from unipoly.errors import UnipolyError
 from unipoly.heads import serialise
@@ -62,7 +62,7 @@ def domain_inputs(records: Sequence[Record]) -> Inputs:
 def save_finetuned(regressor: Regressor, outputs: dict[str, Output], folder: Path, card: Card) -> None:
     """Write a model folder. ``outputs`` is by property, in the order of the MLPs."""
     save_model(regressor.model, folder, card)
-    save_file(cpu_weights(regressor.heads), folder / HEADS)
+    (folder / HEADS).write_bytes(save(cpu_weights(regressor.heads)))  # save_file would hide it from other users.
     serialise.save({name: vars(output) for name, output in outputs.items()}, folder / PROPERTIES)
 
 
