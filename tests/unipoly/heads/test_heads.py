@@ -21,7 +21,8 @@ def test_each_head_learns_and_survives_saving(head, synthetic, tmp_path):
     estimator = Recipe.checked(head, features, 0).fit(*synthetic(150))
     new, truth = synthetic(100, seed=1)
     estimates = estimator.predict(new)
-    assert r_squared(truth, estimates.value) > 0.8
+    least = 0.7 if head == "trees" else 0.85  # Steps fit a smooth target less well.
+    assert r_squared(truth, estimates.value) > least
     serialise.save(estimator, tmp_path / "head.npz")
     again = serialise.load(tmp_path / "head.npz").predict(new.take(np.array([3])))
     assert again.value[0] == pytest.approx(estimates.value[3], abs=0.02)
