@@ -22,6 +22,9 @@ IDENTITY_VERSION = 1
 """Raised whenever this module would give some polymer another canonical SMILES."""
 
 _STEREO_MARK = re.compile(r"[@/\\]")
+_MARK = re.compile(r"[@/\\]|\[(?:\d+[^\d*]|H|#1)")  # Stereo, an isotope or a hydrogen atom: the careful path.
+_FLAT = Chem.SmilesWriteParams()
+_FLAT.cleanStereo = _FLAT.doIsomericSmiles = False
 
 _Key = tuple[int, ...]
 
@@ -31,11 +34,11 @@ def canonical_smiles(text: str) -> str:
 
     Units with three or more ends get plain canonical SMILES. The text can change with the RDKit version.
     """
-    stereo = has_stereo(text)
-    mol, ends = parse_unit(text, label_ends=stereo)
+    marked = _MARK.search(text) is not None
+    mol, ends = parse_unit(text, marked)
     if len(ends) > 2:
         return Chem.MolToSmiles(mol)
-    cycle = _Cycle(mol, ends, stereo).cut_at_single_bond().shortest_period()
+    cycle = _Cycle(mol, ends, marked).cut_at_single_bond().shortest_period()
     return strip_labels(min(smiles for cut in cycle.best_cuts() for smiles in cycle.spellings(cut)))
 
 
@@ -52,8 +55,8 @@ def has_stereo(smiles: str) -> bool:
 class _Cycle:
     """A linear unit as a cycle of blocks. Cut ``i`` is the bond after ``path[i]``; cut 0 is the unit's own."""
 
-    def __init__(self, mol: Chem.Mol, ends: tuple[int, ...], stereo: bool) -> None:
-        self.mol, self.stereo = mol, stereo
+    def __init__(self, mol: Chem.Mol, ends: tuple[int, ...], marked: bool) -> None:
+        self.mol, self.marked = mol, marked
         self.path = Chem.GetShortestPath(mol, *ends)
         bonds = [mol.GetBondBetweenAtoms(self.path[i], self.path[i + 1]) for i in range(len(self.path) - 2)]
         acyclic = [i for i, bond in enumerate(bonds) if not bond.IsInRing()]
@@ -65,8 +68,8 @@ class _Cycle:
             Chem.Kekulize(mol, clearAromaticFlags=True)
 
     @classmethod
-    def parse(cls, smiles: str, stereo: bool) -> "_Cycle":
-        return cls(*parse_unit(smiles, label_ends=stereo), stereo)
+    def parse(cls, smiles: str, marked: bool) -> "_Cycle":
+        return cls(*parse_unit(smiles, marked), marked)
 
     @cached_property
     def blocks(self) -> list[tuple[_Key, int, _Key]]:
@@ -86,14 +89,14 @@ class _Cycle:
         """Move the ends off a double bond where possible, since no geometry can be written across a cut."""
         if self.cuts[0] == 0:
             return self
-        return self.parse(self._write(recut(self.mol, self.path, self.cuts[0], self.stereo)), self.stereo)
+        return self.parse(self._write(recut(self.mol, self.path, self.cuts[0], self.marked)), self.marked)
 
     def shortest_period(self) -> "_Cycle":
         count = len(self.cuts)
         for period in range(1, count // 2 + 1):
             repeats = count % period == 0 and self.blocks[period:] == self.blocks[:-period]
             if repeats and (smiles := self._repeating_piece(period)):
-                return self.parse(smiles, self.stereo)
+                return self.parse(smiles, self.marked)
         return self
 
     def _repeating_piece(self, period: int) -> str | None:
@@ -105,7 +108,7 @@ class _Cycle:
         mol.GetAtomWithIdx(self.path[0]).SetIsotope(1)
         mol.GetAtomWithIdx(self.path[-1]).SetIsotope(2)
         bonds = [(self.path[cut], self.path[cut + 1]) for cut in self.cuts[period::period]]
-        pieces = Counter(self._write(piece) for piece in split(mol, bonds, self.stereo))
+        pieces = Counter(self._write(piece) for piece in split(mol, bonds, self.marked))
         if any(count % copies for count in pieces.values()):
             return None
         return ".".join(smiles for smiles, count in pieces.items() for _ in range(count // copies))
@@ -125,9 +128,9 @@ class _Cycle:
 
     def spellings(self, cut: int) -> Iterator[str]:
         """Canonical SMILES of the unit cut there: with stereo, once for each direction of the chain."""
-        mol = recut(self.mol, self.path, cut, self.stereo) if cut else self.mol
-        if not self.stereo:
-            yield self._write(mol)
+        mol = recut(self.mol, self.path, cut, self.marked) if cut else self.mol
+        if not self.marked:
+            yield self._write(mol) if self.multiple_bond else Chem.MolToSmiles(mol, _FLAT)
             return
         smiles = self._write(mol)
         if not has_stereo(smiles):
@@ -139,7 +142,7 @@ class _Cycle:
             yield self._write(mol)
 
     def _write(self, mol: Chem.Mol) -> str:
-        if not (self.stereo or self.multiple_bond):
+        if not (self.marked or self.multiple_bond):
             return Chem.MolToSmiles(mol)
         # What RDKit has cached about ring stereochemistry and aromaticity is stale after an edit.
         fresh = Chem.Mol(mol)
