@@ -9,7 +9,7 @@ from unipoly.errors import StructureError
 from unipoly_store.query.connection import connect
 from unipoly_store.storage.state import State
 
-CHUNK_SIZE = 2048
+CHUNK_SIZE = 1024  # Large enough to repay starting the workers, small enough for progress to show.
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def stored_candidates(state: State) -> Iterator[list[Candidate]]:
     """Every stored polymer."""
     with connect(state, "polymers") as connection:
         table = connection.sql("SELECT polymer_id, smiles, name FROM polymers ORDER BY 1").to_arrow_table()
-    for batch in table.to_batches(8 * CHUNK_SIZE):
+    for batch in table.to_batches(16 * CHUNK_SIZE):
         yield [Candidate(row["smiles"], **row) for row in batch.to_pylist()]
 
 

@@ -116,6 +116,7 @@ def _predicted(
 ) -> Iterator[pa.Table]:
     """Predict each chunk, and say at the end how many inputs could not be read. It is an error if none could."""
     done, failed, first_reason = 0, 0, None
+    progress("Predicting", done, total)
     for chunk in chunks:
         table = _predict_chunk(predictor, chunk, schema)
         reasons = table["reason"].drop_null()

@@ -75,7 +75,7 @@ def _check_ends(mol: Chem.Mol, ends: tuple[int, ...], text: str) -> None:
     if len(ends) < 2:
         found = "only one end" if ends else "no ends"
         unit = None if ends else _vinyl_repeat_unit(mol)
-        fix = f"If this is the monomer, its repeat unit is {unit}" if unit else "Mark where the chain continues"
+        fix = f"If this is the monomer, its repeat unit is {unit}" if unit else "Mark both ends, as in *CCO*"
         raise StructureError(f"{_shorten(text)} has {found}: a repeat unit needs two *. {fix}", "not a repeat unit")
     if "." in text and sum(not set(part).isdisjoint(ends) for part in Chem.GetMolFrags(mol)) > 1:
         raise _several_units(text)
