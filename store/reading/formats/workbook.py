@@ -18,6 +18,7 @@ from unipoly_store.reading.vocabulary import looks_like_repeat_unit
 logger = logging.getLogger(__name__)
 
 _PERCENT_STYLE = re.compile(rb'numFmtId="(9|10)"|formatCode="[^"]*%')
+_PERCENT_UNIT = re.compile(r"(?:^|[^\d\s])\s*%")  # "Elongation (%)", but not "Td 5%".
 
 
 def read_workbook(path: Path) -> list[Sheet]:
@@ -34,7 +35,9 @@ def read_workbook(path: Path) -> list[Sheet]:
                     logger.warning("%s: the hidden sheet '%s' is not read.", path.name, entry.name)
                 elif entry.typ == SheetTypeEnum.WorkSheet:
                     sheet = book.get_sheet_by_name(entry.name, load_merged_cells=has_merges)
-                    grid = _grid(sheet, percentages.get(entry.name, []))
+                    grid = _grid(sheet, percentages.get(entry.name, []), has_merges)
+                    if b"xl/workbook.xml" not in content:
+                        _refuse_unseen_percentages(grid, path)
                     sheets.append(Sheet(partial(_records, grid), entry.name))
     except (CalamineError, zipfile.BadZipFile) as error:
         raise UnipolyError(
@@ -66,17 +69,28 @@ def _percentages(content: bytes) -> dict[str, list[tuple[int, int]]]:
     return found
 
 
+def _refuse_unseen_percentages(grid: list[list[Any]], path: Path) -> None:
+    """Only .xlsx tells us a cell's format. Elsewhere, 0.45 under a percent heading may have been shown as 45%."""
+    for column in zip(*grid, strict=True):
+        heading = next((cell for cell in column if isinstance(cell, str) and _PERCENT_UNIT.search(cell)), None)
+        if heading and any(isinstance(cell, int | float) for cell in column):
+            raise UnipolyError(
+                f"{path.name}: in this format, a number under '{heading}' could be a percentage or its fraction. "
+                "Save the file as .xlsx or CSV."
+            )
+
+
 def _scales(number_format: str) -> bool:
     """Whether the format has a percent sign that is not quoted or escaped."""
     return "%" in re.sub(r'"[^"]*"|\\.', "", number_format)
 
 
-def _grid(sheet: CalamineSheet, percentages: list[tuple[int, int]]) -> list[list[Any]]:
+def _grid(sheet: CalamineSheet, percentages: list[tuple[int, int]], has_merges: bool) -> list[list[Any]]:
     """The cells as they are shown. A label merged down several rows counts in each; a number counts once."""
     grid: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     for row_index, column in percentages:
         grid[row_index][column] = f"{grid[row_index][column] * 100:.13g}%"
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in (sheet.merged_cell_ranges or ()) if has_merges else ():
         covered = grid[top : bottom + 1]
         if covered and left < len(covered[0]) and _is_label(covered[0][left]):
             for row in covered[1:]:
