@@ -73,8 +73,8 @@ def _drop_polymers(transaction: Transaction, ids: Collection[str]) -> None:
 
 def _drop_unused_properties(transaction: Transaction) -> None:
     """Forget each custom property that has no value left, with its unit and its predictions."""
-    used = transaction.pending().table("reports", ["property"])["property"].unique().to_pylist()
-    for name in set(transaction.catalog.custom_properties) - set(used):
+    used = transaction.pending().properties_in("reports")
+    for name in set(transaction.catalog.custom_properties) - used:
         del transaction.catalog.custom_properties[name]
         transaction.delete("predictions", pc.field("property") == name)
 

@@ -74,7 +74,7 @@ def _view(state: State, view: str, ids: Sequence[str] | None) -> pa.Table:
 
 
 def _polymers(state: State, ids: Sequence[str], vectors: Sequence[str]) -> pa.Table:
-    measured = set(state.table("reports", ["property"])[0].unique().to_pylist())
+    measured = state.properties_in("reports")
     properties = [name for name in state.catalog.properties if name in measured]
     table = details(state, ids, ["polymer_class", "formula", *properties])
     for name in vectors:

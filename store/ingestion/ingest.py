@@ -106,9 +106,8 @@ def _store(
         sources.refuse_changes(files, lost)
     added = add_polymers(transaction, connection, engine, progress)
 
-    sources.register_stored(
-        connection, transaction.state
-    )  # After hours of embedding, the earlier versions may be gone.
+    # After hours of embedding, the table versions that were registered at the start may be gone.
+    sources.register_stored(connection, transaction.state)
     measurements = count_measurements(connection, plans)
     set_captions(transaction, _new_captions(connection), "user", device=engine.device, workers=engine.workers)
     _write_sources(transaction, connection, files, set(lost) if append else set())

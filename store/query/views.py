@@ -6,6 +6,7 @@ Stored tables are registered as ``stored_NAME``.
 from collections.abc import Iterable
 
 from unipoly_store.query.facts import FACT_COLUMNS
+from unipoly_store.reading.rows import BOUNDS
 from unipoly_store.schemas.properties import Property
 from unipoly_store.schemas.tables import VECTOR_COLUMNS
 from unipoly_store.storage.catalog import Catalog
@@ -58,7 +59,7 @@ def property_stats_sql(measurements: str = _DISTINCT_VALUES) -> str:
     WITH exact AS (
         SELECT polymer_id, property, value, log, unit, CASE WHEN log THEN log10(value) ELSE value END AS x
         FROM (SELECT polymer_id, property, value, qualifier FROM {measurements}) JOIN stored_properties USING (property)
-        WHERE coalesce(qualifier, '') NOT IN ('<', '>', '<=', '>=')
+        WHERE coalesce(qualifier, '') NOT IN ({", ".join(map(literal, sorted(BOUNDS)))})
     ), summed AS (
         SELECT polymer_id, property, log, unit, count(*) AS n, median(x) AS middle, favg(x) AS centre,
                stddev_samp(x) AS std, min(value) AS min, max(value) AS max, max(x) - min(x) AS spread

@@ -53,7 +53,7 @@ def shown_columns(state: State, show: Sequence[str] | None) -> list[str]:
 
 
 def _default_columns(state: State) -> list[str]:
-    measured = state.table("reports", ["property"])["property"].unique().to_pylist()
+    measured = state.properties_in("reports")
     custom = list(state.catalog.custom_properties)
     built_in = [name for name in BUILTIN if name in measured]
     return (built_in + custom if len(custom) <= _MOST_SHOWN else built_in or custom)[:_MOST_SHOWN]
@@ -87,7 +87,7 @@ def _overview_sql(state: State, mentions: str) -> tuple[str, list[str]]:
 
 
 def _require_predictions(state: State, names: set[str]) -> None:
-    for name in names - set(state.table("predictions", ["property"])["property"].unique().to_pylist()):
+    for name in names - state.properties_in("predictions"):
         raise UnipolyError(f"No {name} is predicted yet. Run: unipoly-store predict --property {name} --all")
 
 

@@ -85,6 +85,10 @@ class State:
             return empty.select(columns) if columns else empty
         return read_rows(dataset, columns, "polymer_id", ids)
 
+    def properties_in(self, name: str) -> set[str]:
+        """The properties that have rows in ``reports`` or ``predictions``."""
+        return set(self.table(name, ["property"])["property"].unique().to_pylist())
+
     def rows(self, name: str, ids: Sequence[str], columns: Sequence[str] | None = None) -> pa.Table:
         """From a table with one row for each polymer, the rows for ``ids`` in that order."""
         needed = list(dict.fromkeys(["polymer_id", *columns])) if columns else None
