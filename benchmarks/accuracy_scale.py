@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from unipoly.heads.estimator import Recipe
-from unipoly.heads.registry import DEFAULT_HEAD
+from unipoly.heads.estimator import HeadRecipe
+from unipoly.heads.kinds.registry import DEFAULT_HEAD
 from unipoly_store import PolymerStore
 from unipoly_store.learning.dataset import stored_inputs
 
@@ -25,7 +25,7 @@ def main() -> None:
     parser.add_argument("store", type=Path)
     parser.add_argument("--labels", type=int, default=100_000)
     arguments = parser.parse_args()
-    state, recipe = PolymerStore(arguments.store).read(), Recipe.checked(DEFAULT_HEAD, None, 0)
+    state, recipe = PolymerStore(arguments.store).read(), HeadRecipe.checked(DEFAULT_HEAD, None, 0)
     stored = stored_inputs(state, state.table("polymers", ["polymer_id"])["polymer_id"].to_pylist(), recipe.features)
     random = np.random.default_rng(0)
     inputs = stored.take(random.integers(len(stored), size=arguments.labels))

@@ -12,15 +12,15 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from unipoly.batching import batched
 from unipoly.models.config import EncoderConfig
-from unipoly.models.folder import CARD, Card
+from unipoly.models.folder import CARD, ModelCard
 from unipoly.models.inputs import Arrays
 from unipoly.models.model import UniPoly
 from unipoly.models.reader import Batch, Reader
 from unipoly.models.registry import PAPER
 from unipoly.models.saving import load_model, new_model, resolve_encoders, save_model
 from unipoly.records import Record
+from unipoly.support.batching import batched
 
 STAND_INS = {"smiles": "FacebookAI/roberta-base", "text": "google/flan-t5-base"}
 CHEMBERTA_LAYERS = 6
@@ -49,7 +49,7 @@ def paper_model(folder: Path, records: Sequence[Record]) -> UniPoly:
     reader = Reader(model.config)
     with torch.no_grad():
         model(reader.collate(reader.read(records[:BATCH_SIZE])))
-    save_model(model, folder, Card(steps=1, history={"benchmark": "Only the batch norms are fitted."}))
+    save_model(model, folder, ModelCard(steps=1, history={"benchmark": "Only the batch norms are fitted."}))
     return model.eval()
 
 

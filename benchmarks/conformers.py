@@ -16,7 +16,7 @@ from rdkit.Chem import rdDistGeom, rdForceFieldHelpers
 from sample import draw, sample_parser
 
 from unipoly.chem.chain import Chain
-from unipoly.chem.conformer import conformer_mol, make_conformer
+from unipoly.chem.geometry.conformer import conformer_mol, make_conformer
 from unipoly.chem.identity import canonical_smiles
 from unipoly.records import Conformer
 

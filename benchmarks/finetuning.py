@@ -15,9 +15,9 @@ from pathlib import Path
 import numpy as np
 
 from unipoly.heads.estimator import Recipe
-from unipoly.heads.scores import Scores, score
-from unipoly.training.finetune_data import TEST, TRAINING, VALIDATION
-from unipoly.training.finetune_job import SPLIT
+from unipoly.labels.roles import TEST, TRAINING, VALIDATION
+from unipoly.labels.scores import Scores, score
+from unipoly.training.finetune.job import SPLIT
 from unipoly_store import PolymerStore
 from unipoly_store.learning.dataset import stored_inputs
 

@@ -24,7 +24,7 @@ PARTS = {"graph": Graph, "conformer": Conformer, "counts": Counts}
 def featurised(data: Path, size: int, seed: int) -> list[Record]:
     """Return the records of a sample, as ingest would make them."""
     from unipoly.chem.identity import canonical_smiles
-    from unipoly.workers import featurise_all
+    from unipoly.featurise.workers import featurise_all
 
     rows = draw(data, size, seed).itertuples()
     return list(

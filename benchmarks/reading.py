@@ -15,7 +15,7 @@ from pathlib import Path
 from processes import command, run
 
 from unipoly_store import PolymerStore
-from unipoly_store.reading.plan import plan_file
+from unipoly_store.reading.files import plan_file
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "polymers.csv"
 SERIES = (

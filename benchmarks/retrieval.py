@@ -22,16 +22,16 @@ from sklearn.model_selection import KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from unipoly.batching import batched
 from unipoly.chem.identity import canonical_smiles
-from unipoly.corpus import distinct_jobs
 from unipoly.embedding.embedder import Embedder, resolve_model
+from unipoly.featurise.workers import featurise_all
 from unipoly.models.model import UniPoly
 from unipoly.models.reader import Reader, Sample
 from unipoly.models.saving import load_model, new_model
+from unipoly.pretraining.corpus import distinct_jobs
 from unipoly.records import Job, Record
-from unipoly.training.retrieval import cross_modal_retrieval, project_all
-from unipoly.workers import featurise_all
+from unipoly.support.batching import batched
+from unipoly.training.pretrain.retrieval import cross_modal_retrieval, project_all
 
 PROBED = ("density", "Cp", "thermal_conductivity", "refractive_index", "bulk_modulus", "qm_homo_monomer")
 FOREIGN_CAPTION = "A material prized in dental prostheses. It is sold as pellets, and moulded at speed."

@@ -17,7 +17,7 @@ import numpy as np
 from enlarge import enlarge, unit
 
 from unipoly_store.api import PolymerStore
-from unipoly_store.search.index import nearest
+from unipoly_store.search.nearest import nearest
 from unipoly_store.vectors.rows import matrix
 
 K = 10

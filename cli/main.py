@@ -12,7 +12,7 @@ import click
 from unipoly.errors import UnipolyError
 from unipoly_store.cli import commands
 from unipoly_store.cli.options import store_option
-from unipoly_store.cli.progress import MessageHandler
+from unipoly_store.cli.output.progress import MessageHandler
 
 
 class _Commands(click.Group):

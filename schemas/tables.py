@@ -2,10 +2,11 @@
 
 import pyarrow as pa
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 VECTOR_SIZE = 256
 VECTOR_COLUMNS = ("fused", "fused_structure", "smiles_vec", "graph_vec", "geometry_vec", "fingerprint_vec", "text_vec")
+BOUNDS = frozenset({"<", ">", "<=", ">="})  # The qualifiers of values that are no point.
 
 _TEXT = pa.string()
 _POLYMER = ("polymer_id", _TEXT)

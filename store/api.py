@@ -1,18 +1,18 @@
 """The public class. Each method is the twin of the command with the same name."""
 
-from unipoly_store.captioning import caption
-from unipoly_store.evaluation import evaluate
+from unipoly_store.captioning.caption import caption
 from unipoly_store.export.export import export
-from unipoly_store.finetuning import finetune
+from unipoly_store.finetuning.evaluate import evaluate
+from unipoly_store.finetuning.finetune import finetune
 from unipoly_store.ingestion.ingest import ingest
+from unipoly_store.ingestion.removal import remove
+from unipoly_store.inspection.check import check
+from unipoly_store.inspection.info import info
+from unipoly_store.inspection.show import show
+from unipoly_store.inspection.sql import sql
 from unipoly_store.learning.dataset import features
 from unipoly_store.learning.predict import predict
 from unipoly_store.learning.train import train
-from unipoly_store.query.check import check
-from unipoly_store.query.info import info
-from unipoly_store.query.show import show
-from unipoly_store.query.sql import sql
-from unipoly_store.removal import remove
 from unipoly_store.report.report import report
 from unipoly_store.search.search import search
 from unipoly_store.storage.database import Database

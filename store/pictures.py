@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from unipoly.chem.drawing import CELL, structure_png, structure_svg
 from unipoly.errors import StructureError, UnipolyError
-from unipoly.files import atomic_path
+from unipoly.support.files import atomic_path
 
 PICTURE_SUFFIXES = (".png", ".svg", ".html")
 _MOST_DRAWN = {".png": 100, ".svg": 100, ".html": 2000}
@@ -22,7 +22,7 @@ _NOT_LISTED = {"rank", "polymer_id", "smiles", "name", "spellings", "has_geometr
 _INK, _FAINT = "#1c2530", "#5d6875"
 
 
-class _Card(NamedTuple):
+class _Tile(NamedTuple):
     smiles: str
     title: str
     lines: list[str]
@@ -50,14 +50,14 @@ def _lines(field: pa.Field, row: dict[str, Any]) -> list[str]:
     return [f"{field.name}: {_text(value, unit)}"]
 
 
-def _cards(table: pa.Table) -> list[_Card]:
-    cards = []
+def _tiles(table: pa.Table) -> list[_Tile]:
+    tiles = []
     for row in table.to_pylist():
         title = _text(row.get("name") or row.get("polymer_id") or row["smiles"] or "no structure")
         lines = [line for field in table.schema for line in _lines(field, row)]
         rank = f"{row['rank']}. " if row.get("rank") else ""
-        cards.append(_Card(row["smiles"] or "", rank + title, lines, row.get("caption") or ""))
-    return cards
+        tiles.append(_Tile(row["smiles"] or "", rank + title, lines, row.get("caption") or ""))
+    return tiles
 
 
 def _drawable(smiles: str) -> bool:
@@ -72,43 +72,43 @@ def _drawable(smiles: str) -> bool:
 
 def structures_html(table: pa.Table, most: int = _MOST_IN_NOTEBOOK) -> str:
     """The first ``most`` rows of a table with a ``smiles`` column as an HTML fragment, as for a notebook."""
-    cards = []
-    for card in _cards(table.slice(0, most)):
-        lines = "".join(f"<div>{escape(line)}</div>" for line in card.lines)
-        caption = f'<p style="margin:6px 0 0">{escape(card.caption)}</p>' if card.caption else ""
-        cards.append(
+    tiles = []
+    for tile in _tiles(table.slice(0, most)):
+        lines = "".join(f"<div>{escape(line)}</div>" for line in tile.lines)
+        caption = f'<p style="margin:6px 0 0">{escape(tile.caption)}</p>' if tile.caption else ""
+        tiles.append(
             f'<div style="width:{CELL[0]}px;padding:10px;border:1px solid #dde2e8;border-radius:6px;background:#fff">'
-            f"{structure_svg(card.smiles) if _drawable(card.smiles) else ''}"
-            f'<div style="color:{_INK};font-weight:600">{escape(card.title)}</div>{lines}{caption}'
-            f'<div style="margin-top:4px;font:11px monospace">{escape(card.smiles)}</div></div>'
+            f"{structure_svg(tile.smiles) if _drawable(tile.smiles) else ''}"
+            f'<div style="color:{_INK};font-weight:600">{escape(tile.title)}</div>{lines}{caption}'
+            f'<div style="margin-top:4px;font:11px monospace">{escape(tile.smiles)}</div></div>'
         )
     more = f"<p>The first {most:,} of {table.num_rows:,} rows.</p>" if table.num_rows > most else ""
     return (
         f'<div class="tex2jax_ignore mathjax_ignore" style="display:flex;flex-wrap:wrap;gap:10px;color:{_FAINT};'
-        f'font:13px/1.4 Arial,sans-serif;overflow-wrap:anywhere">{"".join(cards)}</div>{more}'
+        f'font:13px/1.4 Arial,sans-serif;overflow-wrap:anywhere">{"".join(tiles)}</div>{more}'
     )
 
 
-class _Sheet:
-    """Where each card's structure and lines of text lie in a picture."""
+class _Grid:
+    """Where each tile's structure and lines of text lie in a picture."""
 
-    def __init__(self, cards: list[_Card]) -> None:
-        legends = [self._legend(card) for card in cards]
+    def __init__(self, tiles: list[_Tile]) -> None:
+        legends = [self._legend(tile) for tile in tiles]
         height = CELL[1] + _LINE_HEIGHT * (max(map(len, legends)) + 1)
-        self.size = CELL[0] * min(len(cards), _COLUMNS), height * -(-len(cards) // _COLUMNS)
+        self.size = CELL[0] * min(len(tiles), _COLUMNS), height * -(-len(tiles) // _COLUMNS)
         self.structures: list[tuple[int, int, str]] = []
         self.labels: list[tuple[int, int, str, str]] = []  # The middle of the baseline, the text and its colour.
-        for place, (card, legend) in enumerate(zip(cards, legends, strict=True)):
+        for place, (tile, legend) in enumerate(zip(tiles, legends, strict=True)):
             left, top = place % _COLUMNS * CELL[0], place // _COLUMNS * height
-            if _drawable(card.smiles):
-                self.structures.append((left, top, card.smiles))
+            if _drawable(tile.smiles):
+                self.structures.append((left, top, tile.smiles))
             for number, (text, colour) in enumerate(legend, start=1):
                 self.labels.append((left + CELL[0] // 2, top + CELL[1] + number * _LINE_HEIGHT, text, colour))
 
     @staticmethod
-    def _legend(card: _Card) -> list[tuple[str, str]]:
-        title = textwrap.wrap(card.title, _LINE_LENGTH, max_lines=2, placeholder="…")
-        lines = [line if len(line) <= _LINE_LENGTH else f"{line[: _LINE_LENGTH - 1]}…" for line in card.lines]
+    def _legend(tile: _Tile) -> list[tuple[str, str]]:
+        title = textwrap.wrap(tile.title, _LINE_LENGTH, max_lines=2, placeholder="…")
+        lines = [line if len(line) <= _LINE_LENGTH else f"{line[: _LINE_LENGTH - 1]}…" for line in tile.lines]
         if len(lines) > _MOST_LINES:
             lines[_MOST_LINES:] = [f"and {len(lines) - _MOST_LINES} more"]
         return [(text, _INK) for text in title] + [(text, _FAINT) for text in lines]
@@ -151,10 +151,10 @@ def save_picture(table: pa.Table, path: str | Path) -> None:
             f"{table.num_rows:,} rows are too many for one {suffix} file. Ask for at most {_MOST_DRAWN[suffix]:,}."
         )
     if suffix == ".html":
-        cards = structures_html(table, table.num_rows)
-        content = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>Polymers</title>{cards}</html>'.encode()
+        tiles = structures_html(table, table.num_rows)
+        content = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>Polymers</title>{tiles}</html>'.encode()
     else:
-        sheet = _Sheet(_cards(table))
-        content = sheet.png() if suffix == ".png" else sheet.svg()
+        grid = _Grid(_tiles(table))
+        content = grid.png() if suffix == ".png" else grid.svg()
     with atomic_path(path) as temporary:
         temporary.write_bytes(content)

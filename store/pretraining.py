@@ -6,7 +6,7 @@ from typing import Any
 
 from unipoly.pretraining import Pretrained, pretrain
 from unipoly.records import Facts, Job
-from unipoly_store.reading.plan import plan_files
+from unipoly_store.reading.files import plan_files
 from unipoly_store.schemas.properties import BUILTIN
 
 

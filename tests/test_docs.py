@@ -5,7 +5,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -40,13 +39,3 @@ def test_links_lead_somewhere(page):
 def test_the_command_reference_is_current():
     generated = subprocess.run([sys.executable, ROOT / "docs" / "cli_reference.py"], capture_output=True, check=True)
     assert generated.stdout == (ROOT / "docs" / "cli.md").read_bytes(), "Run: make docs"
-
-
-def test_every_package_is_listed_for_installation():
-    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
-    found = {
-        ".".join([name, *file.parent.relative_to(ROOT / folder).parts])
-        for name, folder in settings["package-dir"].items()
-        for file in (ROOT / folder).rglob("__init__.py")
-    }
-    assert set(settings["packages"]) == found

@@ -1,8 +1,12 @@
 """The plain arrays that pass from RDKit workers to the model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+
+from unipoly.errors import UnipolyError
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,26 @@ class Counts:
 
     keys: np.ndarray  # uint32 [environments], sorted
     values: np.ndarray  # float32 [environments]: occurrences per heavy atom
+
+
+@dataclass(frozen=True)
+class Descriptors:
+    """Named descriptors. Whatever keeps or learns them keeps their names, and asks for those by ``select``."""
+
+    names: tuple[str, ...]
+    values: np.ndarray  # float32 [..., names]
+
+    def select(self, names: Sequence[str]) -> np.ndarray:
+        """The values of these descriptors, [..., names]."""
+        return self.values[..., _positions(self.names, tuple(names))]
+
+
+@lru_cache(maxsize=16)
+def _positions(held: tuple[str, ...], wanted: tuple[str, ...]) -> np.ndarray:
+    position = {name: place for place, name in enumerate(held)}
+    if missing := [name for name in wanted if name not in position]:
+        raise UnipolyError(f"The descriptor '{missing[0]}' is needed, and is not computed. Upgrade unipoly-store.")
+    return np.array([position[name] for name in wanted], dtype=np.intp)
 
 
 @dataclass(frozen=True)
@@ -62,5 +86,5 @@ class Record:
     conformer: Conformer | None
     counts: Counts
     bits: np.ndarray  # uint8 [128]: 1,024 packed Morgan bits of radius 2
-    descriptors: np.ndarray  # float32 [descriptors]
+    descriptors: Descriptors
     polymer_class: str | None = None  # As derived from the structure.

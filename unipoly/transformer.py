@@ -12,8 +12,8 @@ from unipoly.chem.identity import canonical_smiles
 from unipoly.embedding.embedder import Embedder, resolve_model
 from unipoly.embedding.stream import embed_records, featurise_jobs
 from unipoly.errors import StructureError, UnipolyError
-from unipoly.modalities import TEXT_VECTORS, VECTORS
 from unipoly.models.folder import model_id
+from unipoly.models.modalities import TEXT_VECTORS, VECTORS
 from unipoly.records import Job
 
 

@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from unipoly_store.cli import options
-from unipoly_store.cli.finetune_options import finetune_options
-from unipoly_store.cli.output import emit
-from unipoly_store.cli.progress import progress_bars
+from unipoly_store.cli.options.finetuning import finetune_options
+from unipoly_store.cli.output.emit import emit
+from unipoly_store.cli.output.progress import progress_bars
 
 
 @click.command()

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from unipoly_store.cli import options
-from unipoly_store.cli.output import emit, emit_or_save, in_chosen_units
-from unipoly_store.cli.progress import progress_bars
+from unipoly_store.cli.output.emit import emit, emit_or_save, in_chosen_units
+from unipoly_store.cli.output.progress import progress_bars
 
 if TYPE_CHECKING:
     import pyarrow as pa

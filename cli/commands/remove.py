@@ -3,7 +3,7 @@
 import click
 
 from unipoly_store.cli import options
-from unipoly_store.cli.output import emit
+from unipoly_store.cli.output.emit import emit
 
 
 @click.command()

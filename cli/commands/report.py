@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from unipoly_store.cli import options
-from unipoly_store.cli.progress import progress_bars
+from unipoly_store.cli.output.progress import progress_bars
 
 
 @click.command()

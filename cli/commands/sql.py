@@ -5,7 +5,7 @@ import sys
 import click
 
 from unipoly_store.cli import options
-from unipoly_store.cli.output import emit_or_save
+from unipoly_store.cli.output.emit import emit_or_save
 
 
 @click.command()

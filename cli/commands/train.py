@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-from unipoly.heads.registry import DEFAULT_HEAD, HEADS, SPLITS
+from unipoly.heads.kinds.registry import DEFAULT_HEAD, HEADS, SPLITS
 from unipoly_store.cli import options
-from unipoly_store.cli.output import emit
-from unipoly_store.cli.progress import progress_bars
+from unipoly_store.cli.output.emit import emit
+from unipoly_store.cli.output.progress import progress_bars
 
 
 @click.command()

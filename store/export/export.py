@@ -7,15 +7,15 @@ import numpy as np
 import pyarrow as pa
 
 from unipoly.errors import UnipolyError
-from unipoly.files import atomic_path
+from unipoly.support.files import atomic_path
 from unipoly_store.export.tables import heading, table_writer, write_table, write_workbook
-from unipoly_store.query.connection import connect
-from unipoly_store.query.views import view_definitions
 from unipoly_store.schemas.tables import VECTOR_COLUMNS
-from unipoly_store.search.overview import details, matching_ids
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.rows import matrix, stored_jobs
+from unipoly_store.views.connection import connect
+from unipoly_store.views.definitions import view_definitions
+from unipoly_store.views.overview import details, matching_ids
 
 
 def export(
@@ -102,7 +102,7 @@ def _write_conformers(state: State, ids: Sequence[str], path: Path) -> int:
     from rdkit import Chem
 
     from unipoly.chem.chain import Chain
-    from unipoly.chem.conformer import conformer_mol
+    from unipoly.chem.geometry.conformer import conformer_mol
 
     table = _polymers(state, ids, ())
     rows = (row for batch in table.to_batches(4096) for row in batch.to_pylist())

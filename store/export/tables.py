@@ -13,7 +13,7 @@ from typing import Any, TextIO
 import pyarrow as pa
 
 from unipoly.errors import UnipolyError
-from unipoly.files import atomic_path
+from unipoly.support.files import atomic_path
 
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_575, 32_767
 # What a spreadsheet would evaluate. "-60 °C" and "-40" are harmless, and stay as typed.

@@ -11,13 +11,12 @@ from typing import TYPE_CHECKING, Any, Literal
 import pyarrow.compute as pc
 
 from unipoly.errors import UnipolyError
-from unipoly.progress import Progress, silent
-from unipoly_store.captioning import caption
+from unipoly.support.progress import Progress, silent
+from unipoly_store.captioning.caption import caption
 from unipoly_store.ingestion import sources
 from unipoly_store.ingestion.polymers import Engine, add_polymers
+from unipoly_store.ingestion.removal import drop_unsourced
 from unipoly_store.ingestion.summary import IngestSummary, count_measurements, count_rejects
-from unipoly_store.query.connection import Connection, register_table, sandbox
-from unipoly_store.removal import drop_unsourced
 from unipoly_store.schemas.properties import BUILTIN, Property
 from unipoly_store.storage.catalog import Catalog, Source
 from unipoly_store.storage.database import Database
@@ -25,10 +24,11 @@ from unipoly_store.storage.lookup import refresh_keys
 from unipoly_store.storage.state import State
 from unipoly_store.storage.transaction import Transaction
 from unipoly_store.vectors.spaces import set_captions
+from unipoly_store.views.connection import Connection, register_table, sandbox
 
 if TYPE_CHECKING:
-    from unipoly_store.ingestion.reading import Request
-    from unipoly_store.reading.plan import FilePlan
+    from unipoly_store.ingestion.request import Request
+    from unipoly_store.reading.files import FilePlan
 
 Files = str | Path | Iterable[str | Path]
 
@@ -62,7 +62,7 @@ def ingest(
 
     >>> store.ingest("polyinfo.csv", units={"tg": "C"}).polymers_added
     """
-    from unipoly_store.ingestion.reading import Request
+    from unipoly_store.ingestion.request import Request
 
     given = [Path(file).expanduser() for file in ([files] if isinstance(files, str | Path) else files)]
     if not given or (replace and append) or captions not in ("offline", "openai"):

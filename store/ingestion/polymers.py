@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 from unipoly.chem.identity import polymer_id
 from unipoly.embedding.stream import Chunk, embed_records
 from unipoly.errors import StructureError, UnipolyError
-from unipoly.progress import Progress
 from unipoly.records import Job
-from unipoly_store.query.connection import Connection
-from unipoly_store.query.facts import FACT_COLUMNS, as_facts
+from unipoly.support.progress import Progress
 from unipoly_store.storage.housekeeping import commit_chunk
 from unipoly_store.storage.state import State
 from unipoly_store.storage.transaction import Transaction
 from unipoly_store.vectors.compute import store_embedder
 from unipoly_store.vectors.rows import embedding_rows, polymer_rows
 from unipoly_store.vectors.spaces import add_space
+from unipoly_store.views.connection import Connection
+from unipoly_store.views.facts import FACT_COLUMNS, as_facts
 
 if TYPE_CHECKING:
     from unipoly.embedding.embedder import Embedder
@@ -79,6 +79,7 @@ def add_polymers(transaction: Transaction, connection: Connection, engine: Engin
         return 0
     progress("Embedding", 0, total)
     embedder = engine.start(transaction)
+    space = transaction.pending().space
     failed: list[tuple[Job, StructureError]] = []
     own_captions: set[str] = set()
     done = 0
@@ -86,7 +87,7 @@ def add_polymers(transaction: Transaction, connection: Connection, engine: Engin
         ids = [polymer_id(record.smiles) for record in records]
         sources = ["user" if record.smiles in own_captions else "offline" for record in records]
         transaction.append("polymers", polymer_rows(ids, records, sources))
-        transaction.append(transaction.pending().space.table, embedding_rows(ids, records, vectors))
+        transaction.append(space.table, embedding_rows(space, ids, records, vectors))
         commit_chunk(transaction)
         done += len(records)
         progress("Embedding", done + len(failed), total)
@@ -108,10 +109,10 @@ def _run(
         failed.append((job, error))
 
     if engine.ray:
-        from unipoly.distributed import embed_on_ray
+        from unipoly.embedding.cluster import embed_on_ray
 
         return embed_on_ray(jobs, transaction.pending().model_folder(), engine.ray, engine.device, set_aside)
-    from unipoly.workers import featurise_all
+    from unipoly.featurise.workers import featurise_all
 
     records = featurise_all(jobs, engine.workers, on_failure=set_aside)
     return embed_records(records, embedder)

@@ -7,12 +7,12 @@ from pathlib import Path
 import pyarrow.compute as pc
 
 from unipoly.errors import UnipolyError
-from unipoly_store.query.connection import Connection, register_table
-from unipoly_store.query.views import identifier
 from unipoly_store.schemas.tables import SCHEMAS, SOURCE_TABLES
 from unipoly_store.storage.catalog import Catalog, Source
 from unipoly_store.storage.state import State
 from unipoly_store.storage.transaction import Transaction
+from unipoly_store.views.connection import Connection, register_table
+from unipoly_store.views.definitions import identifier
 
 # A measurement's key is its content, and which occurrence of that content it is within its file. Ten digits hide the
 # rounding of unit conversions.

@@ -7,12 +7,12 @@ from typing import Any
 
 import pyarrow as pa
 
-from unipoly.batching import batched
 from unipoly.chem.identity import canonical_smiles, polymer_id
 from unipoly.errors import StructureError
-from unipoly_store.query.connection import Connection
+from unipoly.support.batching import batched
 from unipoly_store.reading.rows import Row
 from unipoly_store.schemas.tables import SCHEMAS, SOURCE_TABLES
+from unipoly_store.views.connection import Connection
 
 _LONGEST_RAW = 2000
 _BATCH_ROWS = 2000

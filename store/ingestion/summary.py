@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from unipoly_store.query.connection import Connection
+from unipoly_store.views.connection import Connection
 
 if TYPE_CHECKING:
-    from unipoly_store.reading.plan import FilePlan
+    from unipoly_store.reading.files import FilePlan
 
 _SCHEMA = pa.schema([("item", pa.string()), ("count", pa.int64()), ("note", pa.string())])
 

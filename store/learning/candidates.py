@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from unipoly.batching import batched
 from unipoly.errors import StructureError
-from unipoly_store.query.connection import connect
+from unipoly.support.batching import batched
 from unipoly_store.storage.state import State
+from unipoly_store.views.connection import connect
 
 CHUNK_SIZE = 1024  # Large enough to repay starting the workers, small enough for progress to show.
 
@@ -35,7 +35,7 @@ def typed_candidates(state: State, smiles: str | Sequence[str]) -> Iterator[list
 
 def file_candidates(state: State, file: Path) -> Iterator[list[Candidate]]:
     """Stream a file of any format that ``ingest`` reads."""
-    from unipoly_store.reading.plan import plan_file
+    from unipoly_store.reading.files import plan_file
 
     rows = plan_file(file, columns={}, units={}, known={}, structures_only=True).rows()
     candidates = (

@@ -8,14 +8,14 @@ import numpy as np
 import pyarrow as pa
 
 from unipoly.errors import UnipolyError
-from unipoly.heads.feature_names import DEFAULT_FEATURES, feature_list
+from unipoly.heads.features.names import DEFAULT_FEATURES, feature_list
 from unipoly_store.learning.labels import read_labels
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.rows import counts, matrix
 
 if TYPE_CHECKING:
-    from unipoly.heads.inputs import Inputs
+    from unipoly.heads.features.inputs import Inputs
 
 FOLDED_COUNTS = 2048
 
@@ -79,7 +79,7 @@ def columns_for(names: Sequence[str]) -> list[str]:
 
 def as_inputs(rows: pa.Table, smiles: Sequence[str], names: Sequence[str]) -> "Inputs":
     """Turn rows that have ``columns_for(names)`` into what heads read."""
-    from unipoly.heads.inputs import Inputs, stack_counts
+    from unipoly.heads.features.inputs import Inputs, stack_counts
 
     blocks = {
         name: np.unpackbits(matrix(rows["bits"]), axis=1) if name == "morgan" else matrix(rows[name])

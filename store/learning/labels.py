@@ -7,10 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from unipoly_store.query.connection import connect, user_sql
-from unipoly_store.query.views import literal, property_stats_sql
+from unipoly.labels.target import Target
 from unipoly_store.schemas.properties import Property
 from unipoly_store.storage.state import State
+from unipoly_store.views.connection import connect, user_sql
+from unipoly_store.views.definitions import literal, property_stats_sql
 
 _FIRST_REPORTS = """
 SELECT polymer_id, min((source_id, coalesce(sheet, ''), source_row)) AS place FROM stored_reports
@@ -22,13 +23,13 @@ WHERE property = {name} GROUP BY polymer_id
 class Labels:
     """One property's labels, in the order in which the files gave them."""
 
-    property: Property
+    target: Target
     ids: list[str]
     values: np.ndarray  # In the stored unit.
 
     def targets(self) -> np.ndarray:
         """The values on the scale on which they are modelled."""
-        return to_model_scale(self.property, self.values)
+        return self.target.to_model_scale(self.values)
 
     def aligned(self, ids: Sequence[str | None]) -> np.ndarray:
         """The value of each of ``ids``, NaN where it has none."""
@@ -41,7 +42,7 @@ class Labels:
     def version(self) -> str:
         """A hash that changes with any polymer, value or unit, and not with their order."""
         pairs = sorted(f"{polymer_id} {value:.10g}" for polymer_id, value in zip(self.ids, self.values, strict=True))
-        return digest([repr((self.property.unit, self.property.log)), *pairs])
+        return digest([repr((self.target.unit, self.target.log)), *pairs])
 
 
 def read_labels(state: State, entry: Property, where: str | None = None) -> Labels:
@@ -57,22 +58,17 @@ def read_labels(state: State, entry: Property, where: str | None = None) -> Labe
             f"SELECT polymer_id, median FROM {stats} JOIN ({_FIRST_REPORTS.format(name=name)}) USING (polymer_id) "
             f"WHERE property = {name} ORDER BY place, polymer_id"
         ).to_arrow_table()
-    return Labels(entry, rows["polymer_id"].to_pylist(), rows["median"].to_numpy())
+    return Labels(target_of(entry), rows["polymer_id"].to_pylist(), rows["median"].to_numpy())
 
 
-def measured_helpers(helpers: Sequence[Labels], ids: Sequence[str | None]) -> np.ndarray:
-    """Each polymer's helper values on the model's scale, [polymers, helpers]. NaN where it has none."""
-    return np.column_stack([to_model_scale(helper.property, helper.aligned(ids)) for helper in helpers])
+def label_matrix(properties: Sequence[Labels], ids: Sequence[str | None]) -> np.ndarray:
+    """Each polymer's labels on the model's scale, [polymers, properties]. NaN where it has none."""
+    return np.column_stack([labels.target.to_model_scale(labels.aligned(ids)) for labels in properties])
 
 
-def to_model_scale(entry: Property, values: np.ndarray) -> np.ndarray:
-    """A logarithmic property is modelled as its log10."""
-    return np.log10(values) if entry.log else values
-
-
-def to_stored_unit(entry: Property, values: np.ndarray) -> np.ndarray:
-    """Undo ``to_model_scale``, and keep within what is physically possible."""
-    return np.clip(10 ** np.clip(values, -300, 300) if entry.log else values, *entry.possible)
+def target_of(entry: Property) -> Target:
+    """A stored property, as models learn it."""
+    return Target(entry.name, entry.unit, entry.log, entry.possible)
 
 
 def digest(lines: Sequence[str]) -> str:

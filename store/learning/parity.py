@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unipoly.errors import UnipolyError
-from unipoly.files import atomic_path
-from unipoly_store.schemas.properties import Property
+from unipoly.labels.target import Target
+from unipoly.support.files import atomic_path
 
 SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -21,7 +21,7 @@ def check_plot_path(path: Path) -> None:
         raise UnipolyError(f"There is no folder {path.parent} for the plot. Create it, or write somewhere else.")
 
 
-def save_parity_plot(path: Path, entry: Property, held_out: pa.Table, scores: pa.Table) -> None:
+def save_parity_plot(path: Path, target: Target, held_out: pa.Table, scores: pa.Table) -> None:
     """Draw one panel for each split, for the inputs of the first score."""
     from matplotlib.figure import Figure
 
@@ -29,12 +29,12 @@ def save_parity_plot(path: Path, entry: Property, held_out: pa.Table, scores: pa
     panels = scores.filter(shown).to_pylist()
     figure = Figure(figsize=(4.8 * len(panels), 4.8), layout="constrained")
     for axes, scored in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
-        _draw(axes, entry, held_out.filter(shown & (pc.field("split") == scored["split"])), scored)
+        _draw(axes, target, held_out.filter(shown & (pc.field("split") == scored["split"])), scored)
     with atomic_path(path) as temporary:
         figure.savefig(temporary, dpi=200)
 
 
-def _draw(axes: Any, entry: Property, rows: pa.Table, scored: dict[str, Any]) -> None:
+def _draw(axes: Any, target: Target, rows: pa.Table, scored: dict[str, Any]) -> None:
     measured, predicted, in_domain = (rows[name].to_numpy() for name in ("measured", "value", "in_domain"))
     style = {
         "s": 14 if len(measured) < 1000 else 5,
@@ -48,9 +48,9 @@ def _draw(axes: Any, entry: Property, rows: pa.Table, scored: dict[str, Any]) ->
     )
     ends = [min(measured.min(), predicted.min()), max(measured.max(), predicted.max())]
     axes.plot(ends, ends, color="grey", linewidth=0.8)
-    if entry.log:
+    if target.log:
         axes.set(xscale="log", yscale="log")
-    quantity = f"{entry.name} ({entry.unit})" if entry.unit else entry.name
+    quantity = f"{target.name} ({target.unit})" if target.unit else target.name
     axes.set_xlabel(f"Measured {quantity}", parse_math=False)
     axes.set_ylabel(f"Predicted {quantity}, held out", parse_math=False)
     r2 = "" if scored["r2"] is None else f"R² {scored['r2']:.3f}, "

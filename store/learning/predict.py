@@ -11,12 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unipoly.errors import StructureError, UnipolyError
-from unipoly.progress import Progress, silent
+from unipoly.support.progress import Progress, silent
 from unipoly_store.learning.candidates import Candidate, file_candidates, stored_candidates, typed_candidates
-from unipoly_store.query.connection import filter_rows
 from unipoly_store.schemas.tables import SCHEMAS
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.state import State
+from unipoly_store.views.connection import filter_rows
 
 if TYPE_CHECKING:
     from unipoly_store.learning.predictors import Finetuned, SavedHeads

@@ -11,19 +11,19 @@ import pyarrow as pa
 
 from unipoly.embedding.stream import featurise_jobs
 from unipoly.errors import UnipolyError
-from unipoly.heads.feature_names import TEXT_FEATURES
-from unipoly.heads.inputs import Inputs
-from unipoly.heads.known import with_known
+from unipoly.heads.features.inputs import Inputs
+from unipoly.heads.features.names import TEXT_FEATURES
+from unipoly.heads.known.helped import with_known
 from unipoly.records import Job
 from unipoly_store.learning import saved
 from unipoly_store.learning.candidates import Candidate
 from unipoly_store.learning.dataset import as_inputs, columns_for
-from unipoly_store.learning.labels import measured_helpers, read_labels
+from unipoly_store.learning.labels import label_matrix, read_labels, target_of
 from unipoly_store.learning.results import helper_names, interval_columns
-from unipoly_store.search.overview import details
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.compute import vectors_for
 from unipoly_store.vectors.rows import stored_jobs
+from unipoly_store.views.overview import details
 
 logger = logging.getLogger(__name__)
 
@@ -58,20 +58,20 @@ class SavedHeads:
         else:
             rows = vectors_for(self.state, smiles, columns, device=self.device, workers=self.workers)
         inputs = as_inputs(rows, smiles, self._features)
-        return [self._predict(card, inputs, ids) for card in self.cards]
+        return [self._predict(card, saved.as_trained(self.state, card, inputs), ids) for card in self.cards]
 
-    def _predict(self, card: saved.Card, inputs: Inputs, ids: Sequence[str | None]) -> Columns:
+    def _predict(self, card: saved.HeadCard, inputs: Inputs, ids: Sequence[str | None]) -> Columns:
         fitted, entry = self._fitted[card.name()], self.state.catalog.properties[card.property]
         columns: Columns = {"property": entry.name, "unit": entry.unit, "head": card.head}
         if card.helpers:
-            measured = measured_helpers([self._helpers[name] for name in card.helpers], ids)
+            measured = label_matrix([self._helpers[name] for name in card.helpers], ids)
             inputs = with_known(inputs, fitted.helpers, measured)
             columns["helpers"] = helper_names(card.helpers, measured)
         if self.evidence:
             columns["evidence"] = self._nearest(fitted, inputs, entry.unit)
-        return columns | interval_columns(entry, fitted.predictor.predict(inputs))
+        return columns | interval_columns(target_of(entry), fitted.predictor.predict(inputs))
 
-    def _nearest(self, fitted: saved.Fitted, inputs: Inputs, unit: str | None) -> pa.Array:
+    def _nearest(self, fitted: saved.FittedHead, inputs: Inputs, unit: str | None) -> pa.Array:
         """For each polymer, the most similar ones that the head was trained on, with their measured values."""
         rows, similarities = fitted.predictor.domain.neighbours(inputs, self.evidence)
         found = rows.ravel()
@@ -92,7 +92,7 @@ class Finetuned:
     uses_helpers = False
 
     def __init__(self, state: State, folder: Path, properties: Sequence[str], device: str, workers: int | None) -> None:
-        from unipoly.training.finetuned import FinetunedModel
+        from unipoly.training.finetune.model import FinetunedModel
 
         self.state, self.workers, self.name = state, workers, f"finetuned:{folder.absolute().name}"
         self.model = FinetunedModel(folder, device)
@@ -111,7 +111,7 @@ class Finetuned:
         ]
 
 
-def _choose_cards(state: State, properties: Sequence[str], head: str | None) -> list[saved.Card]:
+def _choose_cards(state: State, properties: Sequence[str], head: str | None) -> list[saved.HeadCard]:
     newest = {card.property: card for card in saved.read_cards(state) if head in (None, card.head)}
     names = list(dict.fromkeys(state.find_property(name).name for name in properties)) or list(newest)
     kind, option = (f"{head} head", f" --head {head.partition('+')[0]}") if head else ("head", "")

@@ -9,16 +9,16 @@ import numpy as np
 from unipoly.embedding.embedder import Embedder
 from unipoly.embedding.stream import embed_records, featurise_jobs
 from unipoly.errors import UnipolyError
-from unipoly.heads import known
-from unipoly.heads.estimator import Recipe
-from unipoly.heads.feature_names import TEXT_FEATURES
-from unipoly.heads.inputs import Inputs
-from unipoly.heads.validation import Problem
-from unipoly.modalities import VECTORS
-from unipoly.progress import Progress
+from unipoly.heads.estimator import HeadRecipe
+from unipoly.heads.features.inputs import Inputs
+from unipoly.heads.features.names import TEXT_FEATURES
+from unipoly.heads.known import helped
+from unipoly.heads.validation.folds import Problem
+from unipoly.models.modalities import VECTORS
 from unipoly.records import Facts
+from unipoly.support.progress import Progress
 from unipoly_store.learning.dataset import stored_inputs
-from unipoly_store.learning.labels import Labels, measured_helpers, read_labels
+from unipoly_store.learning.labels import Labels, label_matrix, read_labels
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.compute import store_embedder
 from unipoly_store.vectors.rows import stored_jobs
@@ -28,9 +28,9 @@ logger = logging.getLogger(__name__)
 LEAST_LABELS = 12
 
 
-def read_problem(state: State, recipe: Recipe, labels: Labels, where: str | None) -> Problem:
+def read_problem(state: State, recipe: HeadRecipe, labels: Labels, where: str | None) -> Problem:
     """Read the labelled polymers' features, or say why nothing can be learned from them."""
-    name, count = labels.property.name, len(labels.ids)
+    name, count = labels.target.name, len(labels.ids)
     if count < LEAST_LABELS:
         fix = "Loosen --where, or ingest more." if where else "Ingest more measurements."
         raise UnipolyError(
@@ -49,39 +49,39 @@ def read_problem(state: State, recipe: Recipe, labels: Labels, where: str | None
 def choose_helpers(state: State, labels: Labels, names: Sequence[str]) -> list[Labels]:
     """The labels of each named property that enough of the training polymers have."""
     entries = list(dict.fromkeys(map(state.find_property, names)))
-    target = labels.property.name
-    if labels.property in entries:
+    target = labels.target.name
+    if any(entry.name == target for entry in entries):
         raise UnipolyError(f"{target} cannot help to predict itself. Take it out of --use-known.")
     offered = [read_labels(state, entry) for entry in entries]
-    overlaps = {helper.property.name: len(set(helper.ids) & set(labels.ids)) for helper in offered}
-    if entries and max(overlaps.values()) < known.LEAST_OVERLAP:
+    overlaps = {helper.target.name: len(set(helper.ids) & set(labels.ids)) for helper in offered}
+    if entries and max(overlaps.values()) < helped.LEAST_OVERLAP:
         raise UnipolyError(
-            f"--use-known needs {known.LEAST_OVERLAP} polymers that have both {target} and a helper, and there are "
+            f"--use-known needs {helped.LEAST_OVERLAP} polymers that have both {target} and a helper, and there are "
             f"{max(overlaps.values())}. Name other properties, or ingest more."
         )
     for name, overlap in overlaps.items():
-        if overlap < known.LEAST_OVERLAP:
+        if overlap < helped.LEAST_OVERLAP:
             logger.warning("%s is not used: only %d polymers have both it and %s.", name, overlap, target)
-    return [helper for helper in offered if overlaps[helper.property.name] >= known.LEAST_OVERLAP]
+    return [helper for helper in offered if overlaps[helper.target.name] >= helped.LEAST_OVERLAP]
 
 
 def with_helpers(
     state: State, problem: Problem, labels: Labels, helpers: Sequence[Labels], progress: Progress
-) -> tuple[Problem, list[known.Helper]]:
+) -> tuple[Problem, list[helped.Helper]]:
     """Model each helper from structure, and add what is known of it to the problem."""
-    measured = measured_helpers(helpers, labels.ids)
-    if columns := known.determining_helpers(measured, problem.targets):
+    measured = label_matrix(helpers, labels.ids)
+    if columns := helped.determining_helpers(measured, problem.targets):
         logger.warning(
             "%s is all but determined by %s. Scores with these helpers show that relation, not skill on new polymers.",
-            labels.property.name,
-            ", ".join(helpers[column].property.name for column in columns),
+            labels.target.name,
+            ", ".join(helpers[column].target.name for column in columns),
         )
     models = []
     for helper in helpers:
         inputs = stored_inputs(state, helper.ids, problem.recipe.features)
-        models.append(known.Helper.of(problem.recipe, inputs, helper.targets()))
+        models.append(helped.Helper.of(problem.recipe, inputs, helper.targets()))
         progress("Modelling helpers", len(models), len(helpers))
-    return replace(problem, inputs=known.with_known(problem.inputs, models, measured)), models
+    return replace(problem, inputs=helped.with_known(problem.inputs, models, measured)), models
 
 
 def with_bare_captions(state: State, problem: Problem, labels: Labels, device: str, progress: Progress) -> Problem:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from unipoly.heads.scores import score
-from unipoly_store.learning.labels import Labels, to_model_scale, to_stored_unit
-from unipoly_store.schemas.properties import Property
+from unipoly.labels.scores import score
+from unipoly.labels.target import Target
+from unipoly_store.learning.labels import Labels
 
 if TYPE_CHECKING:
     from unipoly.heads.estimator import Estimates
-    from unipoly.heads.validation import Fold
+    from unipoly.heads.validation.folds import FoldEstimates
 
 BASELINE = "baseline"
 SCORES = pa.schema(
@@ -27,13 +27,9 @@ SCORES = pa.schema(
 )
 
 
-def interval_columns(entry: Property, estimates: "Estimates") -> dict[str, np.ndarray]:
+def interval_columns(target: Target, estimates: "Estimates") -> dict[str, np.ndarray]:
     """``value``, ``lower``, ``upper`` and ``in_domain``, in the stored unit."""
-    signs = {"value": 0, "lower": -1, "upper": 1}
-    columns = {
-        name: to_stored_unit(entry, estimates.value + sign * estimates.half_width) for name, sign in signs.items()
-    }
-    return columns | {"in_domain": estimates.in_domain}
+    return target.interval(estimates.value, estimates.half_width) | {"in_domain": estimates.in_domain}
 
 
 def helper_names(names: Sequence[str], measured: np.ndarray) -> list[str]:
@@ -41,7 +37,7 @@ def helper_names(names: Sequence[str], measured: np.ndarray) -> list[str]:
     return [",".join(np.array(names)[present]) or "none" for present in ~np.isnan(measured)]
 
 
-def held_out_table(labels: Labels, folds: Sequence["Fold"], helpers: Sequence[str] | None) -> pa.Table:
+def held_out_table(labels: Labels, folds: Sequence["FoldEstimates"], helpers: Sequence[str] | None) -> pa.Table:
     """A row for each polymer, split and kind of inputs. ``helpers`` is the result of ``helper_names``."""
     parts = []
     for fold in folds:
@@ -54,34 +50,33 @@ def held_out_table(labels: Labels, folds: Sequence["Fold"], helpers: Sequence[st
                 "inputs": [inputs] * size,
                 "helpers": pa.array([helpers and helpers[row] for row in fold.rows], pa.string()),
                 "measured": labels.values[fold.rows],
-                **interval_columns(labels.property, estimates),
+                **interval_columns(labels.target, estimates),
                 BASELINE: pa.nulls(size, pa.float64())
                 if fold.baseline is None
-                else to_stored_unit(labels.property, fold.baseline),
+                else labels.target.to_stored_unit(fold.baseline),
             }
             parts.append(pa.table(columns))
     return pa.concat_tables(parts)
 
 
-def score_table(entry: Property, head: str, held_out: pa.Table) -> pa.Table:
+def score_table(target: Target, head: str, held_out: pa.Table) -> pa.Table:
     """Score each split: the head under each kind of inputs, then the baseline."""
     columns = {name: held_out[name].to_numpy() for name in held_out.column_names}
     covered = (columns["lower"] <= columns["measured"]) & (columns["measured"] <= columns["upper"])
-    unit = f"log10({entry.unit or entry.name})" if entry.log else entry.unit
     rows = []
     for described, chosen in _groups(head, columns):
         is_baseline = described["head"] == BASELINE
-        measured = to_model_scale(entry, columns["measured"][chosen])
-        predicted = to_model_scale(entry, columns[BASELINE if is_baseline else "value"][chosen])
+        measured = target.to_model_scale(columns["measured"][chosen])
+        predicted = target.to_model_scale(columns[BASELINE if is_baseline else "value"][chosen])
         scores = asdict(score(measured, predicted, columns["fold"][chosen]))
         coverage = None if is_baseline else covered[chosen].mean()
-        rows.append({"property": entry.name, "unit": unit, "coverage": coverage, **described, **scores})
+        rows.append({"property": target.name, "unit": target.error_unit, "coverage": coverage, **described, **scores})
     return pa.Table.from_pylist(rows, SCORES)
 
 
 def _groups(head: str, columns: dict[str, np.ndarray]) -> Iterator[tuple[dict[str, Any], np.ndarray]]:
     """Each group of held-out rows that gets a score, with the fields that describe it."""
-    from unipoly.heads.validation import KNOWN
+    from unipoly.heads.validation.folds import KNOWN
 
     for split in dict.fromkeys(columns["split"]):
         for inputs in dict.fromkeys(columns["inputs"]):
@@ -97,7 +92,7 @@ def _groups(head: str, columns: dict[str, np.ndarray]) -> Iterator[tuple[dict[st
 
 def _by_helpers(helpers: np.ndarray, chosen: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
     """Split rows by the helpers present, commonest first. Sets too rare to score are put together."""
-    from unipoly.heads.known import LEAST_OVERLAP
+    from unipoly.heads.known.helped import LEAST_OVERLAP
 
     names, sizes = np.unique(helpers[chosen], return_counts=True)
     rest = chosen.copy()

@@ -10,17 +10,18 @@ import numpy as np
 import pyarrow as pa
 
 from unipoly.errors import UnipolyError
-from unipoly.heads.feature_names import TEXT_FEATURES
+from unipoly.heads.features.names import TEXT_FEATURES
+from unipoly.records import Descriptors
 from unipoly_store.learning.labels import Labels, digest, read_labels
+from unipoly_store.schemas.heads import ARRAYS_FILE, CARD_FILE, HELD_OUT_FILE
 from unipoly_store.storage.state import State
 from unipoly_store.storage.transaction import Transaction
 
 if TYPE_CHECKING:
     from unipoly.heads.estimator import Predictor
-    from unipoly.heads.known import Helper
+    from unipoly.heads.features.inputs import Inputs
+    from unipoly.heads.known.helped import Helper
 
-HEAD_FORMAT = 1  # Raise this when a change to unipoly.heads would alter what a saved head predicts.
-CARD_FILE, ARRAYS_FILE, HELD_OUT_FILE = "card.json", "head.npz", "held_out.parquet"
 
 _LISTING = pa.schema(
     [
@@ -33,12 +34,13 @@ _LISTING = pa.schema(
 
 
 @dataclass(frozen=True)
-class Card:
+class HeadCard:
     """What a head was trained on, and how it scored."""
 
     property: str
     head: str  # With "+known" at the end if it uses other properties.
     features: list[str]
+    descriptors: list[str]  # The columns of that feature, in the order in which the head reads them.
     helpers: list[str]
     where: str | None
     snapshot: str | None
@@ -50,7 +52,6 @@ class Card:
     caption_version: str | None  # Only for heads that read text.
     scales: list[str]  # Of the property, then of each helper.
     scores: list[dict[str, Any]]
-    format: int = HEAD_FORMAT
 
     def name(self) -> str:
         """Its key in the catalog."""
@@ -58,7 +59,7 @@ class Card:
 
 
 @dataclass(frozen=True)
-class Fitted:
+class FittedHead:
     """All that prediction needs. ``ids``, ``smiles`` and ``values`` are those of the training polymers."""
 
     predictor: "Predictor"
@@ -68,41 +69,49 @@ class Fitted:
     values: np.ndarray
 
 
-def save_head(transaction: Transaction, card: Card, fitted: Fitted, held_out_rows: pa.Table) -> None:
+def save_head(transaction: Transaction, card: HeadCard, fitted: FittedHead, held_out_rows: pa.Table) -> None:
     """Add a head, in place of any of the same property and kind. It becomes the property's default."""
     import pyarrow.parquet as pq
 
-    from unipoly.heads import serialise
+    from unipoly.heads.saving import archive
 
     transaction.catalog.heads.pop(card.name(), None)
     folder = transaction.new_head_folder(card.name())
     (folder / CARD_FILE).write_text(json.dumps(asdict(card), indent=1), encoding="utf-8")
-    serialise.save(vars(fitted), folder / ARRAYS_FILE)
+    archive.save(vars(fitted), folder / ARRAYS_FILE)
     pq.write_table(held_out_rows, folder / HELD_OUT_FILE)
 
 
-def read_cards(state: State) -> list[Card]:
+def read_cards(state: State) -> list[HeadCard]:
     """The card of each head, oldest first."""
     cards = []
     for name in state.catalog.heads:
         try:
-            cards.append(Card(**json.loads((state.head_folder(name) / CARD_FILE).read_bytes())))
-        except (OSError, ValueError, TypeError) as error:
+            cards.append(HeadCard(**state.head_card(name)))
+        except (OSError, ValueError, TypeError, KeyError) as error:
             raise _damaged(name) from error
     return cards
 
 
-def load_fitted(state: State, card: Card) -> Fitted:
+def load_fitted(state: State, card: HeadCard) -> FittedHead:
     """Read a head's arrays."""
-    from unipoly.heads import serialise
+    from unipoly.heads.saving import archive
 
     try:
-        return Fitted(**serialise.load(state.head_folder(card.name()) / ARRAYS_FILE))
+        return FittedHead(**archive.load(state.head_folder(card.name()) / ARRAYS_FILE))
     except (OSError, ValueError, TypeError, KeyError, EOFError, zipfile.BadZipFile) as error:
         raise _damaged(card.name()) from error
 
 
-def held_out(state: State, card: Card) -> pa.Table:
+def as_trained(state: State, card: HeadCard, inputs: "Inputs") -> "Inputs":
+    """Stored features with the descriptors that a head was trained on, in its order."""
+    if not card.descriptors:
+        return inputs
+    stored = Descriptors(tuple(state.space.descriptor_names), inputs.blocks["descriptors"])
+    return inputs.with_blocks({"descriptors": stored.select(card.descriptors)})
+
+
+def held_out(state: State, card: HeadCard) -> pa.Table:
     """A head's cross-validation predictions in the stored unit: a row for each polymer, split and kind of inputs."""
     import pyarrow.parquet as pq
 
@@ -118,17 +127,15 @@ def list_heads(state: State) -> pa.Table:
     return pa.Table.from_pylist(rows, _LISTING)
 
 
-def unusable(state: State, card: Card) -> str | None:
+def unusable(state: State, card: HeadCard) -> str | None:
     """What has changed that would make a head's predictions wrong, if anything."""
-    if card.format != HEAD_FORMAT:
-        return "the software changed"
     if card.space != state.catalog.active_space:
         return "the model changed"
     same_scales = scales(state, [card.property, *card.helpers]) == card.scales
     return None if same_scales else "a property was removed or changed its unit"
 
 
-def staleness(state: State, card: Card) -> str | None:
+def staleness(state: State, card: HeadCard) -> str | None:
     """What has changed since a head was trained, if anything."""
     if reason := unusable(state, card):
         return reason

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unipoly.errors import UnipolyError
-from unipoly.heads.registry import DEFAULT_HEAD, SPLITS
-from unipoly.progress import Progress, silent
+from unipoly.heads.kinds.registry import DEFAULT_HEAD, SPLITS
+from unipoly.support.progress import Progress, silent
 from unipoly_store.learning import saved
 from unipoly_store.learning.labels import read_labels
 from unipoly_store.learning.parity import check_plot_path, save_parity_plot
@@ -19,7 +19,7 @@ from unipoly_store.learning.results import held_out_table, helper_names, score_t
 from unipoly_store.storage.database import Database
 
 if TYPE_CHECKING:
-    from unipoly.heads.validation import Problem
+    from unipoly.heads.validation.folds import Problem
 
 logger = logging.getLogger(__name__)
 
@@ -48,11 +48,11 @@ def train(
     follow. ``coverage`` is the share of held-out values inside their 90% intervals. ``where`` picks measurements, and
     ``use_known`` names other properties that help where a polymer has them. A logarithmic property is scored as log10.
     """
-    from unipoly.heads.estimator import Recipe
-    from unipoly.heads.validation import validate_and_fit
+    from unipoly.heads.estimator import HeadRecipe
+    from unipoly.heads.validation.folds import validate_and_fit
     from unipoly_store.learning.problem import choose_helpers, read_problem, with_bare_captions, with_helpers
 
-    recipe = Recipe.checked(head, features, seed)
+    recipe = HeadRecipe.checked(head, features, seed)
     if plot is not None:
         check_plot_path(Path(plot))
     state = store.read(snapshot)
@@ -61,18 +61,19 @@ def train(
     problem = read_problem(state, recipe, labels, where)
     splits = _splits(problem, split, cv, compare)
     helpers = choose_helpers(state, labels, use_known.split(",") if isinstance(use_known, str) else use_known or [])
-    names = [helper.property.name for helper in helpers]
+    names = [helper.target.name for helper in helpers]
     problem, models = with_helpers(state, problem, labels, helpers, progress) if helpers else (problem, [])
     problem = with_bare_captions(state, problem, labels, device, progress)
 
     predictor, folds = validate_and_fit(problem, splits, baseline=compare, final=save, progress=progress)
     held_out = held_out_table(labels, folds, helper_names(names, problem.inputs.blocks["measured"]) if names else None)
-    scores = score_table(entry, head, held_out)
+    scores = score_table(labels.target, head, held_out)
     if predictor is not None:
-        card = saved.Card(
+        card = saved.HeadCard(
             property=entry.name,
             head=scores["head"][0].as_py(),
             features=list(recipe.features),
+            descriptors=state.space.descriptor_names if "descriptors" in recipe.features else [],
             helpers=names,
             where=where,
             snapshot=snapshot,
@@ -88,17 +89,17 @@ def train(
         _keep(
             store,
             card,
-            saved.Fitted(predictor, models, labels.ids, list(problem.inputs.smiles), labels.values),
+            saved.FittedHead(predictor, models, labels.ids, list(problem.inputs.smiles), labels.values),
             held_out,
         )
     if plot is not None:
-        save_parity_plot(Path(plot), entry, held_out, scores)
+        save_parity_plot(Path(plot), labels.target, held_out, scores)
     return scores
 
 
 def _splits(problem: "Problem", first: str, folds: int, compare: bool) -> dict[str, list[np.ndarray]]:
     """The test rows of each fold of each split that is scored, the chosen split first."""
-    from unipoly.heads.splits import make_folds
+    from unipoly.labels.splits import make_folds
 
     rows = problem.recipe.unseen(problem.inputs)
     if first not in SPLITS:
@@ -106,13 +107,13 @@ def _splits(problem: "Problem", first: str, folds: int, compare: bool) -> dict[s
     if not 2 <= folds <= len(rows):
         raise UnipolyError(f"{len(rows):,} polymers cannot be dealt into {folds} folds. Give --cv 2 to {len(rows)}.")
     names = dict.fromkeys([first, *SPLITS] if compare else [first])
-    splits = {name: make_folds(name, problem.inputs.counts, rows, folds, problem.recipe.seed) for name in names}
+    splits = {name: make_folds(name, problem.inputs.unit_points, rows, folds, problem.recipe.seed) for name in names}
     if not splits[first]:
         raise UnipolyError("These polymers are too alike to hold out by cluster. Use --split random.")
     return {name: tests for name, tests in splits.items() if tests}
 
 
-def _keep(store: Database, card: saved.Card, fitted: saved.Fitted, held_out: pa.Table) -> None:
+def _keep(store: Database, card: saved.HeadCard, fitted: saved.FittedHead, held_out: pa.Table) -> None:
     with store.write() as transaction:
         saved.save_head(transaction, card, fitted, held_out)
         predictions = transaction.state.dataset("predictions")

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from unipoly_store.reading.headers import parse_header
-from unipoly_store.reading.text import snake_case, squash
+from unipoly_store.reading.cells.text import snake_case, squash
+from unipoly_store.reading.headers.parsing import parse_header
 
 _ROLE_SYNONYMS = {
     "structure": "smiles",

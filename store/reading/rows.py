@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass, field
 
-BOUNDS = frozenset({"<", ">", "<=", ">="})
-
 
 @dataclass(frozen=True, slots=True)
 class Reading:
     """One reported value, in its property's stored unit.
 
-    ``qualifier`` is one of ``BOUNDS``, "~" for an approximate value or "range" for a midpoint. ``raw`` and ``raw_unit``
-    are as typed. ``error`` is the ± figure in the stored unit. Readings may share one ``conditions``: do not modify it.
+    ``qualifier`` is a bound such as ">", "~" for an approximate value or "range" for a midpoint. ``raw`` and
+    ``raw_unit`` are as typed. ``error`` is the ± figure in the stored unit. Readings may share one ``conditions``: do
+    not modify it.
     """
 
     property: str

@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from unipoly.heads.inputs import Inputs
-from unipoly.heads.known import with_known
+from unipoly.heads.features.inputs import Inputs
+from unipoly.heads.known.helped import with_known
 from unipoly_store.learning import saved
 from unipoly_store.learning.dataset import stored_inputs
-from unipoly_store.learning.labels import measured_helpers, read_labels
-from unipoly_store.search.overview import details
+from unipoly_store.learning.labels import label_matrix, read_labels
 from unipoly_store.storage.state import State
+from unipoly_store.views.overview import details
 
 _MOST_POINTS = 3000
 _MOST_SHUFFLED = 200
 
 
-def _parity(state: State, card: saved.Card) -> dict[str, Any]:
+def _parity(state: State, card: saved.HeadCard) -> dict[str, Any]:
     """The held-out predictions behind the head's first score. The lowest ids are a fair sample of a large set."""
     score, rows = card.scores[0], saved.held_out(state, card)
     rows = rows.filter((pc.field("split") == score["split"]) & (pc.field("inputs") == score["inputs"]))
@@ -34,7 +34,7 @@ def _shuffled(inputs: Inputs, feature: str, order: np.ndarray) -> Inputs:
     return inputs.with_blocks({feature: inputs.blocks[feature][order]})
 
 
-def _weights(state: State, card: saved.Card) -> dict[str, float]:
+def _weights(state: State, card: saved.HeadCard) -> dict[str, float]:
     """Each feature's share of how far predictions move when features are shuffled between polymers, one at a time.
 
     Unlike attention weights, this means the same for every kind of head.
@@ -44,10 +44,10 @@ def _weights(state: State, card: saved.Card) -> dict[str, float]:
     ids = sorted(present)[:_MOST_SHUFFLED]
     if len(ids) < 2:
         return {}
-    inputs = stored_inputs(state, ids, card.features)
+    inputs = saved.as_trained(state, card, stored_inputs(state, ids, card.features))
     if card.helpers:
         helpers = [read_labels(state, state.catalog.properties[name]) for name in card.helpers]
-        inputs = with_known(inputs, fitted.helpers, measured_helpers(helpers, ids))
+        inputs = with_known(inputs, fitted.helpers, label_matrix(helpers, ids))
     intact, order = fitted.predictor.predict(inputs).value, np.roll(np.arange(len(ids)), 1)
     shifts = {
         feature: float(np.abs(fitted.predictor.predict(_shuffled(inputs, feature, order)).value - intact).mean())

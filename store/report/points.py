@@ -15,10 +15,10 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
 from unipoly.chem.drawing import structure_svg
-from unipoly.progress import Progress
-from unipoly_store.query.connection import connect
+from unipoly.support.progress import Progress
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.rows import matrix
+from unipoly_store.views.connection import connect
 
 _NEIGHBOURS = 8
 _FEWEST_FOR_TSNE = 12

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from unipoly.errors import UnipolyError
-from unipoly.files import atomic_path
-from unipoly.progress import Progress, silent
+from unipoly.support.files import atomic_path
+from unipoly.support.progress import Progress, silent
 from unipoly_store.storage.database import Database
 
 MOST_MAPPED = 10_000

@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from unipoly_store.query.check import check
-from unipoly_store.query.connection import connect
+from unipoly_store.inspection.check import check
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.state import State
+from unipoly_store.views.connection import connect
 
 _MOST_ROWS = 500
 _MOST_CHARACTERS = 300

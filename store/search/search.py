@@ -9,17 +9,17 @@ import pyarrow.compute as pc
 
 from unipoly.chem.identity import canonical_smiles
 from unipoly.errors import StructureError, UnipolyError
-from unipoly.modalities import MODALITIES
-from unipoly_store.notebook import draw_hits_in_notebook
+from unipoly.models.modalities import MODALITIES
 from unipoly_store.schemas.tables import VECTOR_COLUMNS
 from unipoly_store.search.exact import Hits
-from unipoly_store.search.index import nearest
-from unipoly_store.search.overview import details, matching_ids, shown_columns
+from unipoly_store.search.nearest import nearest
+from unipoly_store.search.notebook import draw_hits_in_notebook
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.lookup import known_spellings
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.compute import vectors_for
 from unipoly_store.vectors.rows import matrix
+from unipoly_store.views.overview import details, matching_ids, shown_columns
 
 _COLUMN_OF = (
     {name: name for name in VECTOR_COLUMNS} | {name: f"{name}_vec" for name in MODALITIES} | {"tanimoto": "bits"}
@@ -149,7 +149,7 @@ def _containing(state: State, ranker: Ranker, k: int, allowed: pa.Array | None, 
 
 
 def _read_structures(file: Path) -> list[str]:
-    from unipoly_store.reading.plan import plan_file
+    from unipoly_store.reading.files import plan_file
 
     return [row.structure for row in plan_file(file, columns={}, units={}, known={}, structures_only=True).rows()]
 

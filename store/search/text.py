@@ -12,7 +12,7 @@ from unipoly.embedding.sentences import split_sentences
 from unipoly.errors import UnipolyError
 from unipoly_store.search.common_names import COMMON_NAMES
 from unipoly_store.search.exact import Hits, best
-from unipoly_store.search.index import nearest
+from unipoly_store.search.nearest import nearest
 from unipoly_store.search.words import word_scores
 from unipoly_store.storage.lookup import find_ids
 from unipoly_store.storage.state import State

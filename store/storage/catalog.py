@@ -9,9 +9,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from unipoly.errors import UnipolyError
-from unipoly.files import atomic_path
+from unipoly.support.files import atomic_path
 from unipoly_store.schemas.properties import BUILTIN, Property
 from unipoly_store.schemas.tables import FORMAT_VERSION
+from unipoly_store.storage.formats.registry import steps_from
 
 CATALOG_FILE = "catalog.json"
 
@@ -44,6 +45,7 @@ class Space:
 class Catalog:
     """A state of the store."""
 
+    format_version: int = FORMAT_VERSION  # Of the tables and heads that it names.
     identity: str = ""  # The code and RDKit versions that wrote the polymers' keys.
     tables: dict[str, int] = field(default_factory=dict)
     sources: list[Source] = field(default_factory=list)
@@ -58,7 +60,7 @@ class Catalog:
         return BUILTIN | self.custom_properties
 
     def save(self, path: Path) -> None:
-        content = {"format_version": FORMAT_VERSION, **asdict(self)}
+        content = asdict(self)
         content["custom_properties"] = {
             name: {"unit": entry.unit, "log": entry.log} for name, entry in self.custom_properties.items()
         }
@@ -69,12 +71,14 @@ class Catalog:
     def parse(cls, data: bytes, path: Path) -> "Catalog":
         try:
             content = json.loads(data)
-            version = content.pop("format_version")
+            version = content["format_version"]
             if version > FORMAT_VERSION:
                 raise UnipolyError(
                     f"The store at {path.parent} has format {version}, and this release reads up to {FORMAT_VERSION}. "
                     "Upgrade unipoly-store."
                 )
+            for step in steps_from(version):
+                content = step.catalog(content)
             content["sources"] = [Source(**entry) for entry in content["sources"]]
             content["spaces"] = {name: Space(**entry) for name, entry in content["spaces"].items()}
             content["custom_properties"] = {

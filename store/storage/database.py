@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from unipoly.errors import UnipolyError
+from unipoly_store.schemas.tables import FORMAT_VERSION
 from unipoly_store.storage.catalog import CATALOG_FILE, Catalog
+from unipoly_store.storage.formats.upgrade import upgrade
 from unipoly_store.storage.housekeeping import tidy
 from unipoly_store.storage.snapshot_files import snapshot_file
 from unipoly_store.storage.state import State
@@ -42,7 +44,7 @@ class Database:
             raise UnipolyError(
                 f"There is no store at {self.path}. Create one with 'unipoly-store ingest FILE', or pass --store."
             )
-        file = self.path / CATALOG_FILE if snapshot is None else snapshot_file(self.path, snapshot)
+        file = self.path / CATALOG_FILE if snapshot is None else snapshot_file(self.read(), snapshot)
         data = file.read_bytes()
         if self._last is None or self._last[0] != data:
             self._last = data, State(self.path, Catalog.parse(data, file))
@@ -50,7 +52,7 @@ class Database:
 
     @contextmanager
     def write(self, *, create: bool = False) -> Iterator[Transaction]:
-        """Wait for the writer's lock. The transaction commits if the block succeeds."""
+        """Wait for the writer's lock, and upgrade an older store. The transaction commits if the block succeeds."""
         from filelock import FileLock, Timeout
 
         if create:
@@ -67,6 +69,8 @@ class Database:
             if not self.exists:
                 Catalog().save(self.path / CATALOG_FILE)
             transaction = Transaction(self.read())
+            if transaction.catalog.format_version < FORMAT_VERSION:
+                upgrade(transaction)
             yield transaction
             transaction.commit()
             if transaction.commits:

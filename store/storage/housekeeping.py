@@ -8,8 +8,8 @@ from typing import Any
 
 import lance
 
-from unipoly_store.search.index import refresh_indexes
-from unipoly_store.storage.snapshot_files import saved_catalogs
+from unipoly_store.storage.indexes import refresh_indexes
+from unipoly_store.storage.snapshot_files import drop_older_snapshots, saved_catalogs
 from unipoly_store.storage.transaction import Transaction
 
 GRACE = timedelta(hours=1)
@@ -38,7 +38,8 @@ def tidy(transaction: Transaction) -> None:
     transaction.commit()
     refresh_indexes(transaction)
     transaction.commit()
-    kept = [transaction.catalog, *saved_catalogs(transaction.path).values()]
+    drop_older_snapshots(transaction.state)
+    kept = [transaction.catalog, *saved_catalogs(transaction.state).values()]
     for name in transaction.catalog.tables:
         dataset = transaction.state.dataset(name)
         assert dataset is not None

@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from unipoly.errors import UnipolyError
 from unipoly_store.storage.database import Database
-from unipoly_store.storage.snapshot_files import saved_catalogs, snapshot_file
-from unipoly_store.storage.state import State, open_table
+from unipoly_store.storage.snapshot_files import save_snapshot, saved_catalogs, snapshot_file, untag
+from unipoly_store.storage.state import State
 from unipoly_store.storage.transaction import Transaction
 
 _SCHEMA = pa.schema(
@@ -38,24 +38,19 @@ def snapshot(
             "polymers": State(store.path, catalog).count("polymers"),
             "sources": len(catalog.sources),
         }
-        for file, catalog in saved_catalogs(store.read().path).items()
+        for file, catalog in saved_catalogs(store.read()).items()
     ]
     return pa.Table.from_pylist(rows, _SCHEMA)
 
 
 def _create(transaction: Transaction, name: str) -> None:
-    file = snapshot_file(transaction.path, name, new=True)
-    _untag(transaction, name)
-    # Lance never prunes a tagged version, whoever asks it to.
-    for table, version in transaction.catalog.tables.items():
-        open_table(transaction.path, table).tags.create(_tag(name), version)
-    file.parent.mkdir(exist_ok=True)
-    transaction.catalog.save(file)
+    snapshot_file(transaction.state, name, new=True)
+    save_snapshot(transaction.path, name, transaction.catalog)
 
 
 def _restore(transaction: Transaction, name: str) -> None:
-    saved = saved_catalogs(transaction.path)
-    wanted = saved[snapshot_file(transaction.path, name)]
+    saved = saved_catalogs(transaction.state)
+    wanted = saved[snapshot_file(transaction.state, name)]
     taken = {file.stem for file in saved}
     _create(transaction, next(free for n in range(1, len(taken) + 2) if (free := f"before-restore-{n}") not in taken))
     transaction.catalog = copy.deepcopy(wanted)
@@ -64,16 +59,5 @@ def _restore(transaction: Transaction, name: str) -> None:
 
 
 def _delete(transaction: Transaction, name: str) -> None:
-    snapshot_file(transaction.path, name).unlink()
-    _untag(transaction, name)
-
-
-def _untag(transaction: Transaction, name: str) -> None:
-    for table in transaction.catalog.tables:
-        tags = open_table(transaction.path, table).tags
-        if _tag(name) in tags.list():
-            tags.delete(_tag(name))
-
-
-def _tag(name: str) -> str:
-    return f"snapshot-{name}-kept"
+    snapshot_file(transaction.state, name).unlink()
+    untag(transaction.path, name, transaction.catalog, transaction.catalog.format_version)

@@ -1,6 +1,8 @@
 """A consistent, read-only view of every table."""
 
 import itertools
+import json
+import secrets
 from collections.abc import Callable, Collection, Hashable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -11,9 +13,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unipoly.errors import UnipolyError
+from unipoly_store.schemas.heads import CARD_FILE
 from unipoly_store.schemas.properties import Property
 from unipoly_store.schemas.tables import SCHEMAS, embeddings_schema
 from unipoly_store.storage.catalog import Catalog, Space
+from unipoly_store.storage.formats.registry import steps_from
 
 T = TypeVar("T")
 
@@ -25,11 +29,13 @@ _MOST_POSITIONS = 2_000_000
 class State:
     """The store as one catalog describes it. Later writes do not change what it returns.
 
-    The table name ``embeddings`` stands for the active model's table.
+    A store of an older format reads as if it were of the present one. The table name ``embeddings`` stands for the
+    active model's table.
     """
 
     def __init__(self, path: Path, catalog: Catalog) -> None:
         self.path, self.catalog = path, catalog
+        self._steps = steps_from(catalog.format_version)
         self._memo: dict[Hashable, Any] = {}
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -52,6 +58,13 @@ class State:
     def head_folder(self, name: str) -> Path:
         return self.path / "heads" / self.catalog.heads[name]
 
+    def head_card(self, name: str) -> dict[str, Any]:
+        """A head's card, in the present format."""
+        card = json.loads((self.head_folder(name) / CARD_FILE).read_bytes())
+        for step in self._steps:
+            card = step.head_card(card, self.catalog)
+        return card
+
     def find_property(self, name: str) -> Property:
         """The property of this name or alias, in any letter case."""
         known = self.catalog.properties
@@ -71,7 +84,21 @@ class State:
         name = self.table_name(name)
         if name not in self.catalog.tables:
             return None
-        return self.cached(("dataset", name), lambda: open_table(self.path, name, self.catalog.tables[name]))
+        return self.cached(("dataset", name), lambda: self._open(name))
+
+    def is_outdated(self, name: str) -> bool:
+        """Whether a later format has changed this table."""
+        return any(name in step.tables for step in self._steps)
+
+    def _open(self, name: str) -> lance.LanceDataset:
+        """An outdated table is upgraded in memory, so that reading never writes."""
+        dataset = open_table(self.path, name, self.catalog.tables[name])
+        if not self.is_outdated(name):
+            return dataset
+        rows = dataset.to_table()
+        for step in self._steps:
+            rows = step.tables[name](rows) if name in step.tables else rows
+        return lance.write_dataset(rows, f"memory://{secrets.token_hex(8)}")
 
     def count(self, name: str) -> int:
         dataset = self.dataset(name)

@@ -11,7 +11,7 @@ import lance
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from unipoly.batching import batched
+from unipoly.support.batching import batched
 from unipoly_store.storage.catalog import CATALOG_FILE
 from unipoly_store.storage.state import State, one_of, open_table, table_path
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from unipoly.embedding.stream import embed_records, featurise_jobs
 from unipoly.errors import UnipolyError
-from unipoly.modalities import TEXT_VECTORS
+from unipoly.models.modalities import TEXT_VECTORS
 from unipoly.records import Job
 from unipoly_store.schemas.tables import VECTOR_COLUMNS
 from unipoly_store.storage.catalog import Space
@@ -46,10 +46,9 @@ def store_embedder(state: State, device: str = "auto", *, text: bool = True) -> 
 
 def has_drifted(state: State, space: Space, embedder: "Embedder", *, text: bool = True) -> bool:
     """Embed a few stored polymers again and compare. This catches changes in RDKit, torch and our own code alike."""
-    from unipoly.chem.descriptors import DESCRIPTOR_NAMES
     from unipoly.featurise import featurise
 
-    if embedder.model_id != space.model_id or list(DESCRIPTOR_NAMES) != space.descriptor_names:
+    if embedder.model_id != space.model_id:
         return True
     dataset = state.dataset(space.table)
     if dataset is None or not (size := dataset.count_rows()):
@@ -57,7 +56,7 @@ def has_drifted(state: State, space: Space, embedder: "Embedder", *, text: bool 
     stored = dataset.take(np.unique(np.linspace(0, size - 1, _PROBES, dtype=int)).tolist())
     ids = stored["polymer_id"].to_pylist()
     records = [featurise(job) for job in stored_jobs(state, ids)]
-    fresh = embedding_rows(ids, records, embedder.embed(records, text=text))
+    fresh = embedding_rows(space, ids, records, embedder.embed(records, text=text))
     if any(not fresh[name].equals(stored[name]) for name in ("bits", "count_keys")):
         return True
     if not np.allclose(matrix(fresh["descriptors"]), matrix(stored["descriptors"]), rtol=1e-2, atol=1e-2):
@@ -82,7 +81,7 @@ def vectors_for(
         embedder = store_embedder(state, device, text=text)
         records = featurise_jobs([Job(smiles) for smiles in new], workers)
         for chunk, vectors in embed_records(records, embedder, text=text):
-            parts.append(embedding_rows([None] * len(chunk), chunk, vectors).select(columns))
+            parts.append(embedding_rows(state.space, [None] * len(chunk), chunk, vectors).select(columns))
     position = {smiles: index for index, smiles in enumerate([*ids, *new])}
     return pa.concat_tables(parts).take(pa.array([position[smiles] for smiles in canonicals], pa.int64()))
 

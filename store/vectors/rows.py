@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import pyarrow as pa
 
-from unipoly.batching import batched
 from unipoly.errors import UnipolyError
 from unipoly.records import Conformer, Counts, Job, Record
+from unipoly.support.batching import batched
 from unipoly_store.schemas.tables import SCHEMAS, VECTOR_COLUMNS, embeddings_schema
+from unipoly_store.storage.catalog import Space
 from unipoly_store.storage.state import State
 
 
@@ -28,8 +29,10 @@ def polymer_rows(ids: Sequence[str], records: Sequence[Record], caption_sources:
     return pa.table(columns, SCHEMAS["polymers"])
 
 
-def embedding_rows(ids: Sequence[str | None], records: Sequence[Record], vectors: Mapping[str, np.ndarray]) -> pa.Table:
-    """Rows of the embeddings table, without the columns that ``vectors`` lacks."""
+def embedding_rows(
+    space: Space, ids: Sequence[str | None], records: Sequence[Record], vectors: Mapping[str, np.ndarray]
+) -> pa.Table:
+    """Rows of a space's table, without the columns that ``vectors`` lacks."""
     no_geometry = np.array([record.conformer is None for record in records])
     columns = {"polymer_id": pa.array(ids, pa.string())}
     for name in (*VECTOR_COLUMNS, "caption_vec"):
@@ -37,12 +40,12 @@ def embedding_rows(ids: Sequence[str | None], records: Sequence[Record], vectors
             missing = no_geometry if name == "geometry_vec" else np.zeros(len(records), bool)
             _require_finite(vectors[name], missing, records)
             columns[name] = _fixed(np.nan_to_num(vectors[name]), missing)
-    columns["descriptors"] = _fixed(np.stack([record.descriptors for record in records]))
+    columns["descriptors"] = _fixed(np.stack([record.descriptors.select(space.descriptor_names) for record in records]))
     columns["bits"] = _fixed(np.stack([record.bits for record in records]))
     columns["count_keys"] = [record.counts.keys for record in records]
     columns["count_values"] = [record.counts.values for record in records]
     caption_size = vectors["caption_vec"].shape[1] if "caption_vec" in vectors else 1
-    schema = embeddings_schema(caption_size, len(records[0].descriptors))
+    schema = embeddings_schema(caption_size, len(space.descriptor_names))
     return pa.table(columns, pa.schema([field for field in schema if field.name in columns]))
 
 

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unipoly.embedding.stream import embed_records, featurise_jobs
-from unipoly.modalities import TEXT_VECTORS
-from unipoly.progress import Progress, silent
+from unipoly.models.modalities import TEXT_VECTORS
+from unipoly.support.progress import Progress, silent
 from unipoly_store.storage.catalog import Space
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.housekeeping import commit_chunk
@@ -47,10 +47,11 @@ def embed(
 
     Stored captions and conformers are reused, and so are vectors from an interrupted or earlier run. ``model`` is
     "compact" or a folder from ``pretrain`` or ``finetune``. Without it, the store's own model is run again if an
-    upgrade has changed its results.
+    upgrade has changed its results or added descriptors.
     """
+    from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES
     from unipoly.embedding.embedder import Embedder, resolve_model
-    from unipoly.workers import featurise_all
+    from unipoly.featurise.workers import featurise_all
 
     state = store.read()
     folder = state.model_folder() if model is None else resolve_model(model)
@@ -60,15 +61,17 @@ def embed(
     with store.write() as transaction:
         state = transaction.state
         transaction.keep_model(folder, embedder.model_id)
-        same_model = (space for space in state.catalog.spaces.values() if space.model_id == embedder.model_id)
-        space = next((space for space in same_model if not has_drifted(state, space, embedder)), None)
+        complete = (each for each in state.catalog.spaces.values() if {*DESCRIPTOR_NAMES} <= {*each.descriptor_names})
+        space = next((space for space in complete if not has_drifted(state, space, embedder)), None)
         space = space or add_space(transaction, embedder, name)
         ids = state.table("polymers", ["polymer_id"])["polymer_id"]
         present = state.table(space.table, ["polymer_id"])["polymer_id"].combine_chunks()
         missing = ids.filter(pc.invert(pc.is_in(ids, present))).to_pylist()
         done = 0
         for records, vectors in embed_records(featurise_all(stored_jobs(state, missing), workers), embedder):
-            transaction.append(space.table, embedding_rows(missing[done : done + len(records)], records, vectors))
+            transaction.append(
+                space.table, embedding_rows(space, missing[done : done + len(records)], records, vectors)
+            )
             commit_chunk(transaction)
             done += len(records)
             progress("Embedding", done, len(missing))
@@ -80,7 +83,7 @@ def embed(
 
 def add_space(transaction: Transaction, embedder: "Embedder", model_name: str) -> Space:
     """Register an empty space for a model."""
-    from unipoly.chem.descriptors import DESCRIPTOR_NAMES
+    from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES
 
     earlier = sum(space.model_id == embedder.model_id for space in transaction.catalog.spaces.values())
     name = f"{embedder.model_id}_{earlier + 1}" if earlier else embedder.model_id
@@ -109,7 +112,7 @@ def set_captions(
     embedder = store_embedder(state, device)
     jobs = [replace(job, caption=captions[id_]) for id_, job in zip(ids, stored_jobs(state, ids), strict=True)]
     parts = [
-        embedding_rows([None] * len(records), records, vectors).select(TEXT_VECTORS)
+        embedding_rows(state.space, [None] * len(records), records, vectors).select(TEXT_VECTORS)
         for records, vectors in embed_records(featurise_jobs(jobs, workers), embedder)
     ]
     transaction.update("embeddings", pa.concat_tables(parts).add_column(0, "polymer_id", [ids]))

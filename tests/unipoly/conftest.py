@@ -28,11 +28,11 @@ def model_records():
 
 @pytest.fixture(scope="session")
 def compact_config(model_records):
-    from unipoly.chem.descriptors import DESCRIPTOR_NAMES
+    from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES
     from unipoly.models.config import DescriptorScale
     from unipoly.models.registry import COMPACT
 
-    descriptors = np.stack([record.descriptors for record in model_records])
+    descriptors = np.stack([record.descriptors.values for record in model_records])
     return replace(COMPACT, descriptors=DescriptorScale.fit(DESCRIPTOR_NAMES, descriptors))
 
 

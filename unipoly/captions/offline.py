@@ -10,8 +10,8 @@ from unipoly.captions.facts import safe_facts
 from unipoly.captions.families import FAMILIES, Family
 from unipoly.captions.scrub import embeddable_text
 from unipoly.captions.traits import distinctive_traits, general_traits, is_fluorinated
+from unipoly.chem.anatomy import Anatomy
 from unipoly.chem.chain import Chain
-from unipoly.chem.groups import Anatomy
 from unipoly.records import Facts
 
 FEWEST_WORDS, MOST_WORDS = 90, 135

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 
 from unipoly.captions.facts import safe_facts
+from unipoly.chem.anatomy import Anatomy
 from unipoly.chem.chain import Chain
-from unipoly.chem.groups import Anatomy
 from unipoly.records import Facts
 
 PROMPT_VERSION = "1"  # Stored with each caption. Raise it whenever the wording below changes.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from unipoly.chem.groups import Anatomy
+from unipoly.chem.anatomy import Anatomy
 
 _SIDE_GROUP_TRAITS = {
     "sulfonic acid": "Sulfonic acid groups conduct protons, which suits fuel cell and ion-exchange membranes.",

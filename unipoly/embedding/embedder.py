@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from unipoly.embedding.batches import run_batched
-from unipoly.embedding.onnx_runner import OnnxRunner, cache_folder
+from unipoly.embedding.cache import cache_folder
+from unipoly.embedding.onnx_runner import OnnxRunner
 from unipoly.embedding.placement import Placement, Runner, batch_budget
 from unipoly.errors import UnipolyError
 from unipoly.models.config import ModelConfig

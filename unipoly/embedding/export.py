@@ -6,8 +6,8 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from unipoly.files import atomic_path
 from unipoly.models.inputs import Arrays
+from unipoly.support.files import atomic_path
 
 
 class _Positional(nn.Module):

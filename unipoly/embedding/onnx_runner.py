@@ -9,9 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from platformdirs import user_cache_path
 
-from unipoly.errors import UnipolyError
 from unipoly.models.inputs import Arrays
 
 if TYPE_CHECKING:
@@ -20,19 +18,6 @@ if TYPE_CHECKING:
 
 # Without this, ONNX Runtime starts an uploader and writes a device id as it loads, before its API can turn them off.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-
-EXPORT_FORMAT = 1  # Raise this when a network's code changes, so that older exports are not used.
-
-
-def cache_folder(key: str) -> Path:
-    """Return the folder for the exports of one model, under ``UNIPOLY_CACHE`` or else the user's cache folder."""
-    root = Path(os.environ.get("UNIPOLY_CACHE") or user_cache_path("unipoly", appauthor=False))
-    folder = root / f"onnx-{EXPORT_FORMAT}" / key
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UnipolyError(f"Cannot write the cache {folder}. Set UNIPOLY_CACHE to a writable folder.") from error
-    return folder
 
 
 class OnnxRunner:

@@ -1,6 +1,5 @@
 """The compact model's frozen text encoder. It reads a caption sentence by sentence, since captions share most."""
 
-import hashlib
 import re
 import shutil
 from collections.abc import Sequence
@@ -13,13 +12,14 @@ from cachetools import LRUCache
 from tokenizers import Tokenizer
 
 from unipoly.embedding.batches import run_batched
-from unipoly.embedding.onnx_runner import OnnxRunner, cache_folder
+from unipoly.embedding.cache import cache_folder
+from unipoly.embedding.onnx_runner import OnnxRunner
 from unipoly.embedding.placement import Placement, Runner, batch_budget
-from unipoly.files import atomic_path
 from unipoly.models.config import ModelConfig
-from unipoly.models.hub import locate
+from unipoly.models.hub import encoder_id, locate
 from unipoly.models.inputs import Arrays, Input
 from unipoly.models.tokens import encode_windows, pad, windowed
+from unipoly.support.files import atomic_path
 
 if TYPE_CHECKING:
     from torch import nn
@@ -64,7 +64,7 @@ class SentenceInput(Input):
 
     @cached_property
     def _cache(self) -> Path:
-        return cache_folder(f"text-{hashlib.sha256(self.options['source'].encode()).hexdigest()[:12]}")
+        return cache_folder(f"text-{encoder_id(self.options['source'])}")
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:

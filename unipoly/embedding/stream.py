@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from unipoly.batching import batched
 from unipoly.records import Job, Record
+from unipoly.support.batching import batched
 
 if TYPE_CHECKING:
     from unipoly.embedding.embedder import Embedder
@@ -23,7 +23,7 @@ def featurise_jobs(jobs: Sequence[Job], workers: int | None = None) -> Iterator[
         from unipoly.featurise import featurise
 
         return map(featurise, jobs)
-    from unipoly.workers import featurise_all
+    from unipoly.featurise.workers import featurise_all
 
     return featurise_all(jobs, workers)
 

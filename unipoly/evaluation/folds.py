@@ -7,27 +7,18 @@ from pathlib import Path
 
 import numpy as np
 
-from unipoly.evaluation.tokens import Tally, tally_attention
+from unipoly.evaluation.tokens import AttentionSums, tally_attention
 from unipoly.evaluation.variants import FULL, Variant
-from unipoly.files import atomic_path
-from unipoly.heads.estimator import centre_and_spread
-from unipoly.heads.splits import random_folds
+from unipoly.labels.roles import Fold
+from unipoly.labels.target import centre_and_spread
 from unipoly.models.devices import pick_device
 from unipoly.models.reader import Reader, Sample
-from unipoly.progress import Progress
-from unipoly.training.finetune import FinetuneRecipe, Labelled, fit
-from unipoly.training.finetune_data import VALIDATION, Dataset, held_out_size
+from unipoly.support.files import atomic_path
+from unipoly.support.progress import Progress
+from unipoly.training.finetune.data import Dataset
+from unipoly.training.finetune.loop import FinetuneRecipe, Labelled, fit
 
 CAPTIONS_READ = 200  # From each test fold, for the attention to their tokens.
-
-
-@dataclass(frozen=True)
-class Fold:
-    """Disjoint rows of a dataset. Every variant gets the same folds."""
-
-    training: np.ndarray
-    validation: np.ndarray
-    test: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -37,19 +28,7 @@ class FoldResult:
     rows: list[int] = field(default_factory=list)
     predicted: list[float] = field(default_factory=list)
     weights: list[list[float]] = field(default_factory=list)  # [polymers, modalities]: from attention pooling
-    tokens: Tally = field(default_factory=dict)
-
-
-def make_folds(labels: np.ndarray, unseen: np.ndarray, count: int, seed: int) -> list[Fold]:
-    """Split the labelled rows. Early stopping gets a tenth of each fold's other rows; seen rows are only trained on."""
-    labelled, eligible = np.flatnonzero(np.isfinite(labels)), np.flatnonzero(np.isfinite(labels) & unseen)
-    rng = np.random.default_rng(seed)
-    folds = []
-    for places in random_folds(len(eligible), count, seed):
-        test, others = rng.permutation(eligible[places]), rng.permutation(np.delete(eligible, places))
-        validation = others[: held_out_size(VALIDATION, len(others))]
-        folds.append(Fold(np.setdiff1d(labelled, [*test, *validation]), validation, test))
-    return folds
+    tokens: AttentionSums = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,17 @@ from pathlib import Path
 
 from unipoly.errors import UnipolyError
 from unipoly.evaluation.captions import LengthCount, WordCount, caption_statistics
-from unipoly.evaluation.folds import Bench, Fold, FoldResult, make_folds
+from unipoly.evaluation.folds import Bench, FoldResult
 from unipoly.evaluation.tables import ModalityWeight, ModelScore, modality_weights, model_score
 from unipoly.evaluation.tokens import TokenAttention, top_tokens
 from unipoly.evaluation.variants import ABLATIONS, FULL, TABLE_1, Variant
+from unipoly.labels.roles import Fold, folds_with_validation
 from unipoly.models.devices import pick_device
 from unipoly.models.folder import model_id, read_card, read_config
 from unipoly.models.reader import Reader
-from unipoly.progress import Progress, silent
-from unipoly.training.finetune import FinetuneRecipe
-from unipoly.training.finetune_data import Dataset
+from unipoly.support.progress import Progress, silent
+from unipoly.training.finetune.data import Dataset
+from unipoly.training.finetune.loop import FinetuneRecipe
 from unipoly.training.runs import Run
 
 logger = logging.getLogger(__name__)
@@ -65,7 +66,7 @@ def run_evaluation(
     scores, tokens, weights = [], [], []
     for column, target in enumerate(dataset.targets):
         labels = dataset.labels[:, column]
-        folds = make_folds(labels, unseen, cv, recipe.seed)
+        folds = folds_with_validation(labels, unseen, cv, recipe.seed)
         results = {variant: fits.cross_validate(variant, column, folds) for variant in variants}
         for variant, found in results.items():
             if found:

@@ -10,7 +10,7 @@ from plotly.offline import get_plotlyjs
 from unipoly.evaluation import plots
 from unipoly.evaluation.job import Evaluation
 from unipoly.evaluation.tables import ModelScore
-from unipoly.training.finetune_data import Target
+from unipoly.labels.target import Target
 
 _HEAD = """<!doctype html>
 <html lang="en">

@@ -7,8 +7,8 @@ import numpy as np
 
 from unipoly.evaluation.folds import FoldResult
 from unipoly.evaluation.variants import ABLATIONS, Variant
-from unipoly.heads.scores import Scores, score
-from unipoly.training.finetune_data import Target
+from unipoly.labels.scores import Scores, score
+from unipoly.labels.target import Target
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from unipoly.models.tokens import encode_windows, windowed
 TOP_TOKENS = 20
 FEWEST_OCCURRENCES = 5  # The mean of fewer is noise.
 
-Tally = dict[str, tuple[float, int]]
+AttentionSums = dict[str, tuple[float, int]]
 """Each token's summed attention and its number of occurrences."""
 
 
@@ -38,7 +38,7 @@ class TokenAttention:
     occurrences: int
 
 
-def tally_attention(model: UniPoly, texts: Sequence[str]) -> Tally:
+def tally_attention(model: UniPoly, texts: Sequence[str]) -> AttentionSums:
     """Read ``texts`` as the model's text encoder does, and add up what each content token gets."""
     settings = model.config.encoders["text"]
     first_only = settings.kind == "pretrained"
@@ -57,7 +57,7 @@ def tally_attention(model: UniPoly, texts: Sequence[str]) -> Tally:
     )
 
 
-def top_tokens(property: str, tallies: Iterable[Tally]) -> list[TokenAttention]:
+def top_tokens(property: str, tallies: Iterable[AttentionSums]) -> list[TokenAttention]:
     """Pool the tallies, and return the tokens with the highest mean attention."""
     pooled = _merge(entry for tally in tallies for entry in tally.items())
     means = [TokenAttention(property, token, total / count, count) for token, (total, count) in pooled.items()]
@@ -81,8 +81,8 @@ def _read(transformer: Any, tokenizer: Tokenizer, text: str, first_only: bool) -
         yield from zip((token.strip().lower() for token in tokens), received.tolist(), strict=True)
 
 
-def _merge(entries: Iterable[tuple[str, tuple[float, int]]]) -> Tally:
-    tally: Tally = defaultdict(lambda: (0.0, 0))
+def _merge(entries: Iterable[tuple[str, tuple[float, int]]]) -> AttentionSums:
+    tally: AttentionSums = defaultdict(lambda: (0.0, 0))
     for token, (total, count) in entries:
         tally[token] = (tally[token][0] + total, tally[token][1] + count)
     return dict(tally)

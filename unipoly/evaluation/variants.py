@@ -6,13 +6,13 @@ from pathlib import Path
 
 import torch
 
-from unipoly.modalities import MODALITIES
 from unipoly.models.folder import read_card, read_config
 from unipoly.models.fusion import Pooling
+from unipoly.models.modalities import MODALITIES
 from unipoly.models.model import UniPoly
 from unipoly.models.reader import Sample
 from unipoly.models.saving import load_model, new_model
-from unipoly.training.finetune import FinetuneRecipe
+from unipoly.training.finetune.loop import FinetuneRecipe
 
 logger = logging.getLogger(__name__)
 

@@ -8,13 +8,15 @@ from typing import Protocol
 import numpy as np
 
 from unipoly.errors import UnipolyError
-from unipoly.heads.conformal import Calibration
-from unipoly.heads.design import Scaling
-from unipoly.heads.domain import Domain
-from unipoly.heads.feature_names import feature_list
-from unipoly.heads.head import MOST_MEMBERS, Fit, Model, Task, inner_holdouts
-from unipoly.heads.inputs import Inputs
-from unipoly.heads.registry import head_type
+from unipoly.heads.features.design import Scaling
+from unipoly.heads.features.inputs import Inputs
+from unipoly.heads.features.names import feature_list
+from unipoly.heads.kinds.registry import head_type
+from unipoly.heads.kinds.task import Fit, Model, Task
+from unipoly.heads.uncertainty.conformal import Calibration
+from unipoly.heads.uncertainty.domain import Domain
+from unipoly.labels.splits import MOST_MEMBERS, inner_holdouts
+from unipoly.labels.target import centre_and_spread
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ class Estimator:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class HeadRecipe:
     """A choice of head and features."""
 
     head: str
@@ -78,7 +80,7 @@ class Recipe:
     seen: frozenset[str] = frozenset()  # Polymers whose labels shaped the embeddings, and so cannot be held out.
 
     @classmethod
-    def checked(cls, head: str, features: str | Sequence[str] | None, seed: int) -> "Recipe":
+    def checked(cls, head: str, features: str | Sequence[str] | None, seed: int) -> "HeadRecipe":
         """Read a user's choice. With no features named, the head's defaults are used."""
         kind = head_type(head)
         names = kind.default_features if features is None else feature_list(features)
@@ -110,8 +112,3 @@ class Recipe:
         rows = unseen if len(unseen) >= MOST_MEMBERS else np.arange(len(targets))
         holdouts = inner_holdouts(rows, head_type(self.head).least_members, self.seed)
         return scaling, Task(scaling(inputs), (targets - centre) / spread, holdouts, self.seed)
-
-
-def centre_and_spread(targets: np.ndarray) -> tuple[float, float]:
-    """The mean and standard deviation for z-scoring. Labels that are all equal are scaled by one."""
-    return float(targets.mean()), float(targets.std()) or 1.0

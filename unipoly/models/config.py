@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from unipoly.errors import UnipolyError
+from unipoly.records import Descriptors
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,10 @@ class DescriptorScale:
         spreads[spreads < 1e-6] = 1.0
         return cls(list(names), descriptors.mean(axis=0, dtype=np.float64).tolist(), spreads.tolist())
 
-    def apply(self, descriptors: np.ndarray) -> np.ndarray:
-        """Z-score ``descriptors`` [n, len(names)], and damp the tails so that no rare group dominates."""
-        if descriptors.shape[1] != len(self.names):
-            raise UnipolyError(
-                f"The model reads {len(self.names)} descriptors, but this version computes {descriptors.shape[1]}. "
-                "Use a model pretrained with this version."
-            )
-        return np.arcsinh((descriptors - self.centres) / self.spreads).astype(np.float32)
+    def apply(self, descriptors: Sequence[Descriptors]) -> np.ndarray:
+        """Return arcsinh((x - centre) / spread), [n, len(names)]: z-scores whose tails let no rare group dominate."""
+        values = np.stack([each.select(self.names) for each in descriptors])
+        return np.arcsinh((values - self.centres) / self.spreads).astype(np.float32)
 
 
 @dataclass(frozen=True)

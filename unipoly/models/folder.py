@@ -13,7 +13,7 @@ CONFIG, WEIGHTS, CARD = "config.json", "model.safetensors", "card.json"
 
 
 @dataclass(frozen=True)
-class Card:
+class ModelCard:
     """How a model's weights came about."""
 
     steps: int  # Optimiser steps taken. A model with none is never used for stored vectors.
@@ -28,9 +28,9 @@ def read_config(folder: Path) -> ModelConfig:
         raise not_a_model(folder, CONFIG) from error
 
 
-def read_card(folder: Path) -> Card:
+def read_card(folder: Path) -> ModelCard:
     try:
-        return Card(**json.loads((folder / CARD).read_bytes()))
+        return ModelCard(**json.loads((folder / CARD).read_bytes()))
     except (OSError, ValueError, TypeError) as error:
         raise not_a_model(folder, CARD) from error
 

@@ -101,7 +101,7 @@ class CountsInput(Input):
     """Folded Morgan counts of the infinite chain, beside its scaled descriptors."""
 
     def prepare(self, sources: Sequence[Record]) -> list[Arrays]:
-        scaled = self.config.descriptors.apply(np.stack([record.descriptors for record in sources]))
+        scaled = self.config.descriptors.apply([record.descriptors for record in sources])
         return [
             {"keys": record.counts.keys, "values": record.counts.values, "descriptors": descriptors}
             for record, descriptors in zip(sources, scaled, strict=True)

@@ -14,11 +14,11 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from unipoly.errors import UnipolyError
-from unipoly.files import atomic_path
 from unipoly.models.config import EncoderConfig, ModelConfig
-from unipoly.models.folder import CARD, CONFIG, WEIGHTS, Card, not_a_model, read_config
+from unipoly.models.folder import CARD, CONFIG, WEIGHTS, ModelCard, not_a_model, read_config
 from unipoly.models.hub import locate
 from unipoly.models.model import UniPoly
+from unipoly.support.files import atomic_path
 
 
 def resolve_encoders(config: ModelConfig, sources: Mapping[str, str]) -> ModelConfig:
@@ -79,7 +79,7 @@ def cpu_weights(module: nn.Module) -> dict[str, Tensor]:
     }
 
 
-def save_model(model: UniPoly, folder: Path, card: Card, half: bool = False) -> None:
+def save_model(model: UniPoly, folder: Path, card: ModelCard, half: bool = False) -> None:
     """Write a model folder. The card comes last and marks it complete. ``half`` stores matrices as float16."""
     weights = cpu_weights(model)
     if half:

@@ -10,10 +10,11 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from unipoly.errors import UnipolyError
-from unipoly.files import atomic_path
 from unipoly.models.saving import cpu_weights
+from unipoly.support.files import atomic_path
 from unipoly.training.optimiser import Optimiser
 
+CHECKPOINT_SECONDS = 120.0
 _ADAM = "adam/"
 
 

@@ -3,27 +3,12 @@
 import json
 import logging
 import shutil
-from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from unipoly.errors import UnipolyError
-from unipoly.training.pretrain import Recipe
 
 logger = logging.getLogger(__name__)
-
-AnyRecipe = TypeVar("AnyRecipe", bound=Recipe)
-
-
-def override(recipe: AnyRecipe, **settings: Any) -> AnyRecipe:
-    """Return ``recipe`` with each of the user's settings that is not None."""
-    recipe = replace(recipe, **{name: value for name, value in settings.items() if value is not None})
-    if recipe.epochs < 1 or recipe.batch_size < 2 or not recipe.learning_rate > 0 or not 0 <= recipe.seed < 2**30:
-        raise UnipolyError(
-            "A setting is out of range. Give 1 or more epochs, a batch of 2 or more, a learning rate above 0 "
-            "and a seed from 0 to 1,000,000,000."
-        )
-    return recipe
 
 
 class Run:

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TextIO
 
 from unipoly.errors import UnipolyError
-from unipoly_store.reading.formats.sheet import Record, Sheet, text_opener
-from unipoly_store.reading.text import PADDING
-from unipoly_store.reading.vocabulary import looks_like_repeat_unit, looks_like_smiles, structure_rank
+from unipoly_store.reading.cells.text import PADDING
+from unipoly_store.reading.formats.sheet import NumberedCells, Sheet, text_opener
+from unipoly_store.reading.headers.vocabulary import structure_rank
+from unipoly_store.reading.structures.recognition import looks_like_repeat_unit, looks_like_smiles
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 _SAMPLE_LINES = 200
@@ -46,7 +47,7 @@ def _fit(sample: list[str], separator: str) -> tuple[int, int]:
     return whole, cut
 
 
-def _fields(opener: Callable[[], TextIO], separator: str, path: Path) -> Iterator[Record]:
+def _fields(opener: Callable[[], TextIO], separator: str, path: Path) -> Iterator[NumberedCells]:
     with opener() as file:
         reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
         start = 1
@@ -76,7 +77,7 @@ def _word_columns(sample: list[str]) -> int:
     return 2
 
 
-def _words(opener: Callable[[], TextIO], columns: int) -> Iterator[Record]:
+def _words(opener: Callable[[], TextIO], columns: int) -> Iterator[NumberedCells]:
     gap = _WORD_GAP if columns > 2 else re.compile(r"\s+")
     with opener() as file:
         for number, line in enumerate(file, start=1):

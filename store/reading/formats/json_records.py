@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from unipoly.errors import UnipolyError
-from unipoly_store.reading.formats.sheet import Damaged, Record, Sheet, Typed, cell_text, text_opener
-from unipoly_store.reading.vocabulary import looks_like_repeat_unit
+from unipoly_store.reading.formats.sheet import Damaged, NumberedCells, Sheet, Typed, cell_text, text_opener
+from unipoly_store.reading.structures.recognition import looks_like_repeat_unit
 
 # Objects under these keys only group fields, so the key is no part of a field's name.
 _WRAPPERS = frozenset({"polymer_information", "polymer", "properties", "conditions", "metadata", "info", "data"})
@@ -112,7 +112,7 @@ def _flatten(entry: _Object, prefix: str) -> Iterator[tuple[str, str]]:
             yield header, cell_text(value)
 
 
-def _records(entries: _Entries, keys: list[str]) -> Iterator[Record]:
+def _records(entries: _Entries, keys: list[str]) -> Iterator[NumberedCells]:
     for number, entry in entries():
         if isinstance(entry, str):
             yield number, Damaged([entry] * len(keys), "the line is not a JSON object")

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from unipoly.errors import UnipolyError
-from unipoly_store.reading.formats.sheet import Record, Sheet, Typed, cell_text, open_bytes
+from unipoly_store.reading.formats.sheet import NumberedCells, Sheet, Typed, cell_text, open_bytes
 
 _BATCH_ROWS = 4096
 
@@ -22,7 +22,7 @@ def read_parquet(path: Path) -> list[Sheet]:
     return [Sheet(lambda: _records(path), headers=empty.column_names)]
 
 
-def _records(path: Path) -> Iterator[Record]:
+def _records(path: Path) -> Iterator[NumberedCells]:
     number = 0
     try:
         with open_bytes(path) as file:

@@ -11,9 +11,9 @@ from typing import IO, TextIO, cast
 import charset_normalizer
 
 from unipoly.errors import UnipolyError
-from unipoly_store.reading.text import PADDING
+from unipoly_store.reading.cells.text import PADDING
 
-Record = tuple[int, list[str]]  # The row's number in the user's editor, and its cells without padding.
+NumberedCells = tuple[int, list[str]]  # The row's number in the user's editor, and its cells without padding.
 
 _BLOCK_BYTES = 1 << 18
 
@@ -39,7 +39,7 @@ class Sheet:
     ``headers`` is set by formats that name their columns, and ``separator`` by those in which cells can slip sideways.
     """
 
-    records: Callable[[], Iterator[Record]]
+    records: Callable[[], Iterator[NumberedCells]]
     name: str | None = None
     headers: list[str] | None = None
     separator: str | None = None

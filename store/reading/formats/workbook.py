@@ -12,8 +12,8 @@ from typing import Any
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from unipoly.errors import UnipolyError
-from unipoly_store.reading.formats.sheet import Record, Sheet, cell_text, open_bytes
-from unipoly_store.reading.vocabulary import looks_like_repeat_unit
+from unipoly_store.reading.formats.sheet import NumberedCells, Sheet, cell_text, open_bytes
+from unipoly_store.reading.structures.recognition import looks_like_repeat_unit
 
 logger = logging.getLogger(__name__)
 
@@ -98,7 +98,7 @@ def _grid(sheet: CalamineSheet, percentages: list[tuple[int, int]], has_merges: 
     return grid
 
 
-def _records(grid: list[list[Any]]) -> Iterator[Record]:
+def _records(grid: list[list[Any]]) -> Iterator[NumberedCells]:
     for number, row in enumerate(grid, start=1):
         yield number, [value.value if isinstance(value, CellError) else cell_text(value) for value in row]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from unipoly_store.reading.plan import plan_file
+from unipoly_store.reading.files import plan_file
 
 
 @pytest.fixture

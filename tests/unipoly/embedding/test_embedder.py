@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 import torch
 
-from unipoly.chem.descriptors import DESCRIPTOR_NAMES
+from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES
 from unipoly.chem.identity import canonical_smiles
+from unipoly.embedding import cache
 from unipoly.embedding.batches import run_batched
 from unipoly.embedding.embedder import Embedder, resolve_model
 from unipoly.embedding.sentences import split_sentences
@@ -154,3 +155,16 @@ def test_unusable_models_are_refused(embedder, tmp_path):
     for model, cause in causes.items():
         with pytest.raises(UnipolyError, match=cause):
             resolve_model(model)
+
+
+def test_exports_of_other_code_or_libraries_are_not_used(tmp_path, monkeypatch):
+    monkeypatch.setenv("UNIPOLY_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "_PACKAGE", tmp_path)
+    monkeypatch.setattr(cache, "_exporter_id", cache._exporter_id.__wrapped__)
+    (tmp_path / "models").mkdir()
+    folders = []
+    for code, library in (("relu", "1"), ("relu", "1"), ("gelu", "1"), ("gelu", "2")):
+        (tmp_path / "models" / "gin.py").write_text(code)
+        monkeypatch.setattr(cache, "version", lambda _, library=library: library)
+        folders.append(cache.cache_folder("weights"))
+    assert folders[0] == folders[1] and len(set(folders)) == 3

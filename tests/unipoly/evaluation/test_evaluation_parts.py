@@ -7,21 +7,23 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 
 from unipoly.embedding.embedder import resolve_model
 from unipoly.evaluation.captions import LengthCount, WordCount, caption_statistics
-from unipoly.evaluation.folds import Bench, Fold, FoldResult, make_folds
+from unipoly.evaluation.folds import Bench, FoldResult
 from unipoly.evaluation.job import Evaluation
 from unipoly.evaluation.page import evaluation_page
 from unipoly.evaluation.tables import modality_weights, model_score
 from unipoly.evaluation.tokens import tally_attention, top_tokens
 from unipoly.evaluation.variants import FULL, Variant
 from unipoly.featurise import featurise
+from unipoly.labels.roles import Fold, folds_with_validation
+from unipoly.labels.target import Target
 from unipoly.models.config import EncoderConfig, ModelConfig
 from unipoly.models.folder import read_config
 from unipoly.models.model import UniPoly
 from unipoly.models.reader import Reader
-from unipoly.progress import silent
 from unipoly.records import Job
-from unipoly.training.finetune import RECIPES
-from unipoly.training.finetune_data import Dataset, Target
+from unipoly.support.progress import silent
+from unipoly.training.finetune.data import Dataset
+from unipoly.training.finetune.loop import RECIPES
 
 LABELS = np.array([0.0, 2.0, 4.0, 6.0])
 RESULTS = [FoldResult([0, 3], [1.0, 5.0], [[1, 0], [0.6, 0.4]]), FoldResult([1, 2], [2.0, 8.0], [[0.4, 0.6]] * 2)]
@@ -29,7 +31,7 @@ RESULTS = [FoldResult([0, 3], [1.0, 5.0], [[1, 0], [0.6, 0.4]]), FoldResult([1, 
 
 def test_folds_test_each_unseen_label_once_and_never_stop_on_it():
     labels = np.where(np.arange(120) < 100, 1.0, np.nan)
-    folds = make_folds(labels, np.arange(120) >= 20, count=5, seed=0)
+    folds = folds_with_validation(labels, np.arange(120) >= 20, count=5, seed=0)
     assert sorted(row for fold in folds for row in fold.test) == list(range(20, 100))
     for fold in folds:
         assert sorted([*fold.training, *fold.validation, *fold.test]) == list(range(100))

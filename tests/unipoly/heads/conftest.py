@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from unipoly.heads.inputs import Inputs, stack_counts
+from unipoly.heads.features.inputs import Inputs, stack_counts
 from unipoly.records import Counts
 
 

@@ -9,7 +9,7 @@ from unipoly.models.config import EncoderConfig
 from unipoly.models.reader import Reader, group_by_size
 from unipoly.models.registry import COMPACT, PAPER
 from unipoly.models.tokens import AtomTokens, SubwordTokens, atom_tokens
-from unipoly.records import Conformer
+from unipoly.records import Conformer, Descriptors
 
 
 def test_atom_tokens_tell_elements_apart():
@@ -44,7 +44,12 @@ def test_groups_keep_to_the_budget_and_leave_nothing_out():
     assert list(group_by_size([50, 3, 4, 5, 3], 12)) == [[1, 4, 2], [3], [0]]
 
 
-def test_other_descriptors_than_the_models_are_refused(compact_config, model_records):
-    shorter = replace(model_records[0], descriptors=model_records[0].descriptors[:-1])
-    with pytest.raises(UnipolyError, match="Use a model pretrained with this version"):
-        Reader(compact_config).read([shorter], ["fingerprint"])
+def test_descriptors_are_read_by_name(compact_config, model_records):
+    def read(order):
+        held = model_records[0].descriptors
+        record = replace(model_records[0], descriptors=Descriptors(held.names[order], held.values[order]))
+        return Reader(compact_config).inputs["fingerprint"].prepare([record])[0]["descriptors"]
+
+    np.testing.assert_array_equal(read(slice(None, None, -1)), read(slice(None)))
+    with pytest.raises(UnipolyError, match="'carbon_fraction' is needed"):
+        read(slice(1, None))

@@ -8,8 +8,8 @@ from scipy.spatial.transform import Rotation
 from unipoly.chem.chain import Chain
 from unipoly.chem.graph import periodic_graph
 from unipoly.errors import UnipolyError
-from unipoly.modalities import MODALITIES
 from unipoly.models.devices import pick_device
+from unipoly.models.modalities import MODALITIES
 from unipoly.models.model import UniPoly
 from unipoly.models.reader import Reader
 from unipoly.records import Conformer

@@ -7,7 +7,7 @@ from safetensors.torch import load_file, save_file
 from torch_geometric.nn.models import SchNet
 
 from unipoly.errors import UnipolyError
-from unipoly.models.folder import Card, model_id
+from unipoly.models.folder import ModelCard, model_id
 from unipoly.models.hub import locate
 from unipoly.models.model import UniPoly
 from unipoly.models.reader import Reader
@@ -120,11 +120,11 @@ def test_an_encoder_that_cannot_be_downloaded_gets_one_line(monkeypatch):
 
 def test_the_id_follows_the_weights_and_the_settings(compact_config, tmp_path):
     model = UniPoly(compact_config)
-    save_model(model, tmp_path / "first", Card(1), half=True)
-    save_model(load_model(tmp_path / "first"), tmp_path / "copy", Card(2), half=True)
+    save_model(model, tmp_path / "first", ModelCard(1), half=True)
+    save_model(load_model(tmp_path / "first"), tmp_path / "copy", ModelCard(2), half=True)
     model.config = replace(compact_config, pooling="mean")
-    save_model(model, tmp_path / "settings", Card(1), half=True)
-    save_model(UniPoly(compact_config), tmp_path / "weights", Card(1), half=True)
+    save_model(model, tmp_path / "settings", ModelCard(1), half=True)
+    save_model(UniPoly(compact_config), tmp_path / "weights", ModelCard(1), half=True)
     first, copy, *others = (model_id(tmp_path / name) for name in ("first", "copy", "settings", "weights"))
     assert first == copy
     assert len({first, *others}) == 3

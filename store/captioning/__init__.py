@@ -1,0 +1,1 @@
+"""Replacing stored captions."""

@@ -1,0 +1,1 @@
+"""Looking into a store: sql, show, info and check."""

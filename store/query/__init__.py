@@ -1,1 +1,0 @@
-"""The SQL views, and the commands that read through them."""

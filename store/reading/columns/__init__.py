@@ -1,0 +1,1 @@
+"""Giving each column a role."""

@@ -1,0 +1,153 @@
+"""Taking a header apart into a name, a unit and conditions."""
+
+import re
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from unipoly_store.reading.cells.conditions import add_condition, split_conditions
+from unipoly_store.reading.cells.spellings import standard_spelling
+from unipoly_store.reading.cells.text import plain_signs, snake_case, squash
+from unipoly_store.reading.cells.units import conversion, is_unit
+from unipoly_store.schemas.properties import BUILTIN
+
+_ALIASES = {squash(alias): name for name, entry in BUILTIN.items() for alias in (name, *entry.aliases)}
+_BRACKETS = re.compile(r"[(\[{]((?:[^()\[\]{}]|[(\[](?:[^()\[\]]|\([^()]*\))*[)\]])*)[)\]}]")
+_LOG_PREFIX = re.compile(r"(?:log(?:[ _]?10)?|lg)[ _]*(?:of )?(?:[(\[](?P<inner>.*?)[)\]](?= *[(\[]|$))?", re.I)
+_LOG_WORD = re.compile(r"[ _]*(?<![^\W_])log(?:10)?(?: scale)?$", re.IGNORECASE)
+# In brackets, these words change what the column is, so they join its name.
+_NAME_WORDS = re.compile(
+    r"min|max|std|sd|stdev|err(or)?|uncertainty|count|n|units?|pred(icted|iction)?|calc(ulated|d)?|comp(uted)?"
+    r"|sim(ulated)?|est(imated)?|dft|ml|model|fox",
+    re.IGNORECASE,
+)
+_SYMBOL = re.compile(r"\w|[A-Za-zρ]{1,3}\d|ρv")
+_DEFINING_CONDITIONS = frozenset({"atmosphere", "state", "point", "weight_loss"})
+_MARKUP = re.compile(
+    r"</?su[bp]>|_\{(?=\w+\})|(?<=_\{\w)\}|[$*†‡]+$|\$|(?<=[^\d\s])\.\d{1,2}$"
+)  # The last is pandas's mark on a repeated header.
+_FILLERS = re.compile(r"\b(mean|average|avg|median|values?|range)\b", re.IGNORECASE)
+_SAFE_SUFFIX = re.compile(r"[kmg]pa|ev|barrer|%|pct|percent|(°|deg) ?[cf]|celsius|kelvin|kda|.+/.+", re.IGNORECASE)
+TEMPERATURE_NAME = re.compile(r"t_?[a-z]{1,2}\d*|(?!delta_).*temp(erature)?|[lu]cst|hdt")
+_POWER_OF_TEN = re.compile(r"10\^|1e[-+]?\d|[x×*] ?10|1000", re.IGNORECASE)
+_LONGEST_HEADER = 200
+
+
+@dataclass(frozen=True)
+class Header:
+    """``name`` is snake-cased, and a built-in property's own name if the header is one of its spellings.
+
+    ``unit`` may be one that cannot be converted. With ``log``, the cells are log10 of the values.
+    """
+
+    name: str
+    unit: str | None = None
+    log: bool = False
+    conditions: dict[str, str] = field(default_factory=dict)
+
+
+@lru_cache(maxsize=4096)
+def parse_header(header: str) -> Header:
+    """Read spellings such as "Tg [°C]", "Td 5% (°C, N2)", "density_g_cm3" and "log10 resistivity / ohm cm"."""
+    text = _MARKUP.sub("", plain_signs(header[:_LONGEST_HEADER].replace("<sup>", "^")))
+    text = re.sub(r" ?(±|\+/-) ?(sd|std|sem?|err(or)?|σ)\b\.?", "", text, flags=re.IGNORECASE) or text
+    if logarithm := _LOG_PREFIX.match(text):
+        inner = _parse(f"{logarithm['inner'] or ''} {text[logarithm.end() :]}".strip())
+        if inner.name in BUILTIN:
+            return replace(inner, log=True)
+        if logarithm["inner"]:
+            return replace(inner, name=f"log_{inner.name}")
+    return _parse(text)
+
+
+def _parse(text: str) -> Header:
+    stem, unit = _split_suffix(text)
+    parts = [part.strip() for group in _BRACKETS.findall(stem) for part in re.split(r";|,(?!\d)", group)]
+    stem = _BRACKETS.sub(" ", stem).strip(" /")
+    if unit is None:
+        stem, unit = _split_suffix(stem)
+    conditions: dict[str, str] = {}
+    unknown = []
+    for part in filter(None, parts):
+        found, rest = split_conditions(re.sub(r"^(in|units?:) (?=\S)", "", part))
+        if _joins_name(part, stem):
+            stem += f" {part}"
+            continue
+        if rest and is_unit(rest) and (unit is None or standard_spelling(unit) == standard_spelling(rest)):
+            unit = rest
+        elif part == "-" and unit is None:
+            unit = ""
+        elif rest and not _FILLERS.fullmatch(rest) and not re.fullmatch("[a-f]", rest):
+            unknown.append(rest)
+        for name, value in found.items():
+            add_condition(conditions, name, value)
+    if unit is None and unknown:
+        unit = unknown.pop()
+    return _named(stem, None if unit is None else standard_spelling(unit), conditions, unknown)
+
+
+def _joins_name(part: str, stem: str) -> bool:
+    """Whether words in brackets belong to the name: "(predicted)", "(log10)", or a symbol such as "(Tg)"."""
+    if _NAME_WORDS.fullmatch(part):
+        return part != "N" and not (part == "min" and re.search("time|life|period", stem, re.IGNORECASE))
+    is_symbol = _SYMBOL.fullmatch(part) and not re.fullmatch("[a-f]", part) and not split_conditions(part)[0]
+    return bool(_LOG_WORD.fullmatch(part) or _builtin(part)[0] or (is_symbol and not is_unit(part)))
+
+
+def _named(stem: str, unit: str | None, conditions: dict[str, str], remarks: list[str]) -> Header:
+    """A built-in property takes remarks as conditions. In any other name they stay, as they may define it."""
+    linear = _LOG_WORD.sub("", stem)
+    builtin, stated = _builtin(linear)
+    if builtin is None:
+        defining = [value for name, value in conditions.items() if name in _DEFINING_CONDITIONS]
+        return Header(snake_case(" ".join([stem, *defining, *remarks])), unit, conditions=conditions)
+    # A power of ten or a second unit bears on the values, so it must be understood as part of the unit, or be asked.
+    scales = [remark for remark in remarks if is_unit(remark) or _POWER_OF_TEN.search(remark)]
+    if scales:
+        unit, remarks = " ".join([*scales, unit or ""]), [remark for remark in remarks if remark not in scales]
+    for name, value in [*stated.items(), *(("note", remark) for remark in remarks)]:
+        add_condition(conditions, name, value)
+    return Header(builtin, unit, linear != stem, conditions)
+
+
+def _builtin(stem: str) -> tuple[str | None, dict[str, str]]:
+    """The built-in property that the words name, if any, and the conditions among them."""
+    stem = re.sub(r"\b(t_?d)[ ,_-]*(5|10|1|2|20|50)(?![\d.]) ?%?(?! ?(wt|pct|per|°))", r"\1 \2% ", stem, flags=re.I)
+    conditions, rest = split_conditions(stem)
+    key = squash(_FILLERS.sub("", rest))
+    key = re.sub("temp(?!erature)", "temperature", re.sub("(?<=ity)rhov?$", "", key))
+    if key == "tdmax":
+        return "td", conditions | {"point": "max"}
+    if key in _ALIASES:
+        return _ALIASES[key], conditions
+    # "Glass transition temperature Tg" names the property twice.
+    twice = [name for alias, name in _ALIASES.items() if alias != name and key in (alias + name, name + alias)]
+    return (twice[0] if twice else None), conditions
+
+
+def _split_suffix(text: str) -> tuple[str, str | None]:
+    """Split off a unit that follows the name without brackets, as in "Tg/K", "Tg, °C" and "modulus_mpa"."""
+    for gap in re.finditer(r" ?[/,] ?| in |_in_|[ _-]|(?<=[a-z])(?=°)", text):
+        stem, suffix = text[: gap.start()], text[gap.end() :]
+        is_inside = not stem or len(re.findall(r"[(\[]", stem)) != len(re.findall(r"[)\]]", stem))
+        ends_condition = gap[0] == " " and stem[-1:].isdigit() and re.fullmatch("%|°?[CK]", suffix)
+        if is_inside or ends_condition or _BRACKETS.fullmatch(suffix):
+            continue
+        spellings = (re.sub("[_ ]per[_ ]", "/", suffix).replace("_", " "), suffix.replace("_", "/", 1))
+        for unit in filter(is_unit, spellings):
+            if _suits(stem, unit, marked=gap[0].strip(" _-") != ""):
+                return stem, unit
+    return text, None
+
+
+def _suits(stem: str, unit: str, marked: bool) -> bool:
+    """Whether a trailing word is this name's unit, and no subscript like the g of "T_g" or the min of "Cp_min"."""
+    builtin, _ = _builtin(_LOG_WORD.sub("", _BRACKETS.sub(" ", stem).strip()))
+    if builtin is not None:
+        return conversion(unit, BUILTIN[builtin].unit or "") is not None
+    if _POWER_OF_TEN.search(unit):
+        return False  # "σ × 10^4" may have been multiplied by the power, or be meant in units of it.
+    if re.search(r"(\d|@| at)$", stem) and not re.fullmatch(r"t\w*\d", stem, re.IGNORECASE):
+        return False
+    if standard_spelling(unit) in ("K", "°C", "°F") and len(unit) == 1:
+        return bool(TEMPERATURE_NAME.fullmatch(snake_case(stem))) or (marked and unit == "K")
+    return bool(_SAFE_SUFFIX.fullmatch(unit)) or (marked and len(unit) > 2 and not _NAME_WORDS.fullmatch(unit))

@@ -1,0 +1,1 @@
+"""A table's plan, and streaming its rows by it."""

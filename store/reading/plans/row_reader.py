@@ -1,0 +1,150 @@
+"""Streaming a planned table as rows."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from unipoly_store.reading.cells.conditions import add_condition
+from unipoly_store.reading.cells.numbers import PLAIN_NUMBER, CellError
+from unipoly_store.reading.cells.text import is_missing, shorten, tidy
+from unipoly_store.reading.columns.roles import Column
+from unipoly_store.reading.formats.sheet import Damaged
+from unipoly_store.reading.plans.table import TablePlan, ValueColumn
+from unipoly_store.reading.rows import BadCell, Row
+from unipoly_store.reading.structures.mixtures import holds_two_units, marks_mixture
+
+MIXTURE = "copolymer or blend"
+DAMAGED = "damaged row"
+
+
+class RowReader:
+    """Reads a table's rows. ``sheet`` is what they give as their sheet."""
+
+    def __init__(self, plan: TablePlan, sheet: str | None) -> None:
+        self._table = plan.table
+        self._sheet = sheet
+        shared = [column for column in plan.columns if column.owner is None]
+
+        def having(*roles: str) -> list[Column]:
+            return [column for role in roles for column in shared if column.role == role]
+
+        self._names = having("name", "alias")
+        self._classes = having("class")
+        self._captions = having("caption")
+        self._synthesis = having("synthesis")
+        self._conditions = having("condition", "id", "class", "type", "composition")
+        self._metadata = having("metadata", "id", "second unit")
+        self._marks = having("type", "composition", "class")
+        self._second_units = having("second unit")
+        self._values = [_ValueReader(value) for value in plan.values]
+
+    def __iter__(self) -> Iterator[Row]:
+        for number, cells in self._table.body():
+            row = Row(number, cells[self._table.structure], sheet=self._sheet)
+            if isinstance(cells, Damaged):
+                row.set_aside, row.set_aside_cause = cells.reason, DAMAGED
+            else:
+                self._fill(row, cells)
+            yield row
+
+    def _fill(self, row: Row, cells: list[str]) -> None:
+        if mark := self._mixture_mark(row.structure, cells):
+            row.set_aside, row.set_aside_cause = f"copolymers and blends are not modelled yet: {mark}", MIXTURE
+        self._add_facts(row, cells)
+        conditions = _labelled(self._conditions, cells)
+        row.metadata = _labelled(self._metadata, cells)
+        if row.structure:
+            for value in self._values:
+                value.read(row, cells, conditions)
+        if not row.readings:
+            row.metadata |= conditions
+
+    def _mixture_mark(self, structure: str, cells: list[str]) -> str | None:
+        if holds_two_units(structure):
+            return "the structure holds two repeat units"
+        for column in self._marks:
+            if marks_mixture(column.role, column.text, cells[column.index]):
+                return f"{column.label} is {shorten(cells[column.index])}"
+        for column in self._second_units:
+            if "*" in cells[column.index] and cells[column.index] != structure:
+                return f"{column.label} holds a second repeat unit"
+        return None
+
+    def _add_facts(self, row: Row, cells: list[str]) -> None:
+        if self._names:
+            names = (name for column in self._names for name in _names(cells[column.index], column.role == "alias"))
+            row.names = tuple(dict.fromkeys(names))
+        for column in self._classes:
+            row.polymer_class = row.polymer_class or _class_name(cells[column.index])
+        for column in self._captions:
+            if row.caption is None and not is_missing(cells[column.index]):
+                row.caption = cells[column.index]
+        if self._synthesis:
+            facts = _labelled(self._synthesis, cells).items()
+            row.synthesis = {key.removeprefix("synthesis_reaction_"): fact for key, fact in facts}
+
+
+class _ValueReader:
+    """Reads one column of values with its companions."""
+
+    def __init__(self, value: ValueColumn) -> None:
+        self._column = value.column
+        self._measures = value.measures
+        self._label = value.label
+        self._unit, self._error, self._qualifier = map(value.companion, ("unit", "error", "qualifier"))
+        self._conditions = [column for column in value.companions if column.role == "condition"]
+
+    def read(self, row: Row, cells: list[str], conditions: dict[str, str]) -> None:
+        cell = cells[self._column.index]
+        if not cell or (not cell[-1].isdigit() and is_missing(cell)):
+            return
+        label = "" if self._label is None else cells[self._label]
+        key = (label, "" if self._unit is None else cells[self._unit])
+        if key not in self._measures:
+            reason = f"{self._column.label}: {shorten(cell)} has no property name beside it"
+            row.bad_cells.append(BadCell(self._column.label, None, str(cell), "no property", reason))
+            return
+        measure = self._measures[key]
+        if measure is None:
+            return
+        if self._conditions:
+            conditions = conditions | _labelled(self._conditions, cells)
+        if self._qualifier is not None and not is_missing(sign := cells[self._qualifier].strip("'")):
+            cell = cell if sign in ("=", "range") else f"{sign} {cell}"
+        error = "" if self._error is None or is_missing(cells[self._error]) else cells[self._error]
+        try:
+            row.readings.append(measure.read(cell, conditions, error))
+        except CellError as failure:
+            reason = f"{label or self._column.label}: {shorten(cell)} {failure}"
+            row.bad_cells.append(BadCell(self._column.label, measure.prop.name, str(cell), failure.cause, reason))
+
+
+def _labelled(columns: list[Column], cells: list[str]) -> dict[str, str]:
+    """The filled cells under their columns' keys. A bare number takes its header's unit."""
+    found: dict[str, str] = {}
+    for column in columns:
+        cell = cells[column.index]
+        # "none" is a tacticity, an atmosphere or a catalyst.
+        if not cell or (not cell[-1].isdigit() and is_missing(cell) and cell.lower() != "none"):
+            continue
+        text = f"{cell} {column.header.unit}" if column.header.unit and cell[-1].isdigit() else str(tidy(cell))
+        if column.key in found:
+            add_condition(found, column.key, text)
+        else:
+            found[column.key] = text
+    return found
+
+
+@lru_cache(maxsize=4096)
+def _names(cell: str, is_list: bool) -> tuple[str, ...]:
+    """The names in a cell. Commas belong to chemical names, so only ";" and "|" part a list. A number is no name."""
+    parts = (tidy(part).strip() for part in (re.split(r"[;|]", cell) if is_list else [cell]))
+    return tuple(part for part in parts if not is_missing(part) and not PLAIN_NUMBER.fullmatch(part))
+
+
+@lru_cache(maxsize=4096)
+def _class_name(cell: str) -> str | None:
+    """The class in words. A numeric code says nothing to a reader, and stays among the conditions only."""
+    if is_missing(cell) or PLAIN_NUMBER.fullmatch(cell) or cell.lower() in ("homopolymer", "homo"):
+        return None
+    return tidy(cell)

@@ -1,0 +1,1 @@
+"""What a row says of its polymer: notations and compositions."""

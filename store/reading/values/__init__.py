@@ -1,0 +1,1 @@
+"""Settling each property's unit, and reading its cells."""

@@ -1,0 +1,226 @@
+"""Settling each property's stored unit, and the unit in which a file gives it, before anything is written."""
+
+import logging
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from unipoly.errors import UnipolyError
+from unipoly_store.reading.cells.spellings import standard_spelling
+from unipoly_store.reading.cells.text import is_missing, shorten
+from unipoly_store.reading.cells.units import Conversion, conversion, is_unit
+from unipoly_store.reading.headers.parsing import Header
+from unipoly_store.reading.options import Options
+from unipoly_store.reading.values.inference import infer_unit
+from unipoly_store.reading.values.measure import Measure, NumberStyle
+from unipoly_store.reading.values.survey import Tally
+from unipoly_store.schemas.properties import BUILTIN, Property
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Series:
+    """One property's cells: a column, or the rows of a long table with one label.
+
+    ``tallies`` is keyed by the entry in the unit column, which is "" where there is none.
+    """
+
+    place: str
+    label: str
+    header: Header
+    tallies: dict[str, Tally]
+    style: NumberStyle
+    has_pid: bool
+
+    @property
+    def name(self) -> str:
+        """The property's name."""
+        return self.header.name
+
+    @property
+    def has_numbers(self) -> bool:
+        """Whether any cell holds a value."""
+        return any(tally.numbers for tally in self.tallies.values())
+
+    def entries(self) -> set[str]:
+        """The different units in the unit column beside numbers, with "" for none."""
+        return {
+            "" if is_missing(entry) else standard_spelling(entry) for entry, tally in self.tallies.items() if tally.bare
+        }
+
+    def unlabelled(self) -> list[Tally]:
+        """The tallies of rows with numbers for which neither the cell nor a unit column gives a unit."""
+        return [tally for entry, tally in self.tallies.items() if is_missing(entry) and tally.bare]
+
+    def row_units(self) -> Counter[str]:
+        """How many values each unit in the unit column or the cells covers."""
+        units: Counter[str] = Counter()
+        for entry, tally in self.tallies.items():
+            units.update({unit: count for unit, count in tally.units.items() if is_unit(unit)})
+            if tally.bare and not is_missing(entry):
+                units[entry] += tally.bare
+        return units
+
+    def refuse(self, problem: str) -> UnipolyError:
+        """An error about this series."""
+        return UnipolyError(f"{self.place}: {shorten(self.label)} {problem}")
+
+
+@dataclass
+class Resolver:
+    """Collects a file's ``properties``, and in ``units_read`` how the unit of each was found."""
+
+    known: Mapping[str, Property]
+    options: Options
+    properties: dict[str, Property] = field(default_factory=dict)
+    units_read: dict[str, str] = field(default_factory=dict)
+
+    def is_known(self, name: str) -> bool:
+        """Whether the property is built in or stored."""
+        return name in BUILTIN or name in self.known
+
+    def resolve(self, series: Series) -> tuple[dict[str, Measure], str]:
+        """A measure for each entry of the unit column, and the words for how the unit was found."""
+        held = BUILTIN.get(series.name) or self.properties.get(series.name) or self.known.get(series.name)
+        key = self.options.unit_key(series.label, series.name)
+        if held is not None and held.unit is None:
+            held = self._give_unit(held, series, key)
+        given = None if key is None else self._given_unit(series, key)
+        if key is None:
+            _refuse_two_units(series)
+        unit, origin = self._default_unit(series, held, given)
+        prop = held or Property(series.name, self._first_unit(series, unit))
+        if self.options.is_log(prop.name) and not prop.log:
+            if prop.name in BUILTIN:
+                raise series.refuse("is a built-in property that is not logarithmic. Leave it out of --log.")
+            prop = replace(prop, log=True)
+        overrides = given is not None and len(series.entries()) == 1
+        measures = {
+            entry: Measure(
+                prop,
+                unit if overrides or is_missing(entry) else entry,
+                series.style,
+                series.header.log,
+                series.header.conditions,
+            )
+            for entry in series.tallies
+        }
+        in_rows = [] if overrides else sorted({standard_spelling(entry) for entry in series.row_units()})
+        description = _describe(unit if series.unlabelled() or overrides else None, origin, in_rows, series.header.log)
+        if series.has_numbers:
+            self._check(series, Measure(prop, unit, series.style, series.header.log), overrides)
+            self.properties[prop.name] = prop
+            earlier = self.units_read.get(prop.name, description)
+            self.units_read[prop.name] = earlier if description in earlier else f"{earlier}; {description}"
+        return measures, description
+
+    def _give_unit(self, held: Property, series: Series, key: str | None) -> Property:
+        """A property held without a unit takes one only from --unit, which then says what the held values are in."""
+        if key is not None:
+            self.options.filling.add(key)
+            return replace(held, unit=standard_spelling(self.options.units[key]))
+        stated = self._first_unit(series, series.header.unit)
+        if stated and series.has_numbers:
+            raise series.refuse(
+                f"is in {stated}, but the earlier values of {held.name} have no unit. Say which unit those are in, "
+                f"as in --unit {_option(held.name, stated)}, or keep it apart with --column "
+                f"{_option(series.label, 'NAME')}."
+            )
+        return replace(held, unit=stated)
+
+    def _given_unit(self, series: Series, key: str) -> str | None:
+        """The unit from --unit, unless the series states one of its own that stands."""
+        given = standard_spelling(self.options.units[key])
+        entries = series.entries()
+        stated = (next(iter(entries)) if len(entries) == 1 else None) or series.header.unit
+        converter = None if stated is None else conversion(stated, given)
+        if converter is None:
+            if "" in entries or len(entries) == 1:
+                self.options.filling.add(key)
+            return given
+        if converter == Conversion():
+            return None
+        self.options.contradicted.add(key)
+        if key not in self.options.overriding:
+            return None
+        logger.warning("%s: %s says %s, but is read in %s as --unit asks.", series.place, series.label, stated, given)
+        return given
+
+    def _default_unit(self, series: Series, held: Property | None, given: str | None) -> tuple[str | None, str]:
+        """The unit of cells that state none, and where it came from."""
+        if given is not None:
+            return given, "from --unit"
+        if series.header.unit is not None:
+            return series.header.unit, "from the header"
+        stored = held.unit if held else self._first_unit(series, None)
+        if not stored or not series.unlabelled():
+            return None, ""
+        inferred = None
+        if series.name in BUILTIN and not series.header.log:
+            inferred = infer_unit(BUILTIN[series.name], _bare_values(series), series.has_pid)
+        if inferred is None:
+            some = "has values with no unit" if series.row_units() else "has no unit"
+            raise series.refuse(f"{some}, and {series.name} is kept in {stored}. {_ask(series.name, stored)}")
+        return inferred[0], f"inferred from {inferred[1]}"
+
+    @staticmethod
+    def _first_unit(series: Series, default: str | None) -> str | None:
+        """The unit in which a new property is kept: its column's, or else the one that most rows have."""
+        if default is not None:
+            return default
+        units = series.row_units()
+        bare = sum(tally.bare for tally in series.unlabelled())
+        commonest = units.most_common(1)
+        # A stray "3 h" among bare numbers is a bad cell, and gives the column no unit.
+        return standard_spelling(commonest[0][0]) if commonest and 10 * units.total() >= bare else None
+
+    @staticmethod
+    def _check(series: Series, measure: Measure, overrides: bool) -> None:
+        """Refuse a series whose own unit does not convert. One row's odd unit costs only that cell."""
+        if overrides or (series.unlabelled() and measure.unit is not None):
+            units = [measure.unit or ""]
+        else:
+            units = [] if series.unlabelled() or series.name in BUILTIN else list(series.row_units())
+        if units and not any(measure.converter(unit) for unit in units):
+            stored = measure.prop.unit or "no unit"
+            cause = "which does not convert to" if is_unit(units[0]) else "which is not known to convert to"
+            raise series.refuse(
+                f"is in {shorten(units[0])}, {cause} {stored}, in which {series.name} is kept. Correct it with "
+                f"--unit {series.name}=UNIT, or keep it apart with --column {_option(series.label, 'NAME')}."
+            )
+
+
+def _refuse_two_units(series: Series) -> None:
+    stated = series.header.unit
+    for entry in sorted(series.entries()):
+        if stated and entry and conversion(entry, stated) not in (None, Conversion()):
+            raise series.refuse(f"says {stated}, but its unit column says {entry}. {_ask(series.name, stated)}")
+
+
+def _bare_values(series: Series) -> list[float]:
+    factor = 1000 if series.style.comma == (True,) else 1
+    tallies = series.unlabelled()
+    doubtful = [value * factor for tally in tallies for value in tally.doubtful]
+    return [value for tally in tallies for value in tally.values] + doubtful
+
+
+def _ask(name: str, stored: str) -> str:
+    if stored == "K":
+        return f"Say which it is in with --unit {name}=C or --unit {name}=K."
+    typeable = {"g/cm³": "g/cm3", "Ω·cm": "ohm*cm"}.get(stored, stored)
+    return f"Say which unit it is in, as in --unit {_option(name, typeable)}."
+
+
+def _option(key: str, value: str) -> str:
+    """KEY=VALUE as it is typed in a shell."""
+    text = f"{key}={value}"
+    return text if all(letter.isalnum() or letter in "_=/%." for letter in text) else f'"{text}"'
+
+
+def _describe(default: str | None, origin: str, in_rows: list[str], from_log: bool) -> str:
+    parts = [] if default is None else [f"{default or 'a pure number'} ({origin})"]
+    if in_rows:
+        parts.append(f"{', '.join(in_rows)} (from the rows)")
+    description = "; ".join(parts) or "not stated"
+    return f"log10 of {description}" if from_log else description

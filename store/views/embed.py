@@ -1,0 +1,52 @@
+"""The SQL function ``embed``, which gives the vector of any polymer, stored or not."""
+
+import duckdb
+import pyarrow as pa
+from duckdb.func import FunctionNullHandling, PythonUDFType
+
+from unipoly.errors import UnipolyError
+from unipoly_store.schemas.tables import VECTOR_COLUMNS, VECTOR_SIZE
+from unipoly_store.storage.state import State
+from unipoly_store.views.connection import Connection
+
+
+def add_embed_function(connection: Connection, state: State) -> list[UnipolyError]:
+    """Define ``embed``. DuckDB wraps what a function raises, so the errors are also kept in the returned list."""
+    failures: list[UnipolyError] = []
+    last: dict[tuple[str, str], list[float] | None] = {}  # A constant argument arrives again with every chunk of rows.
+
+    def vectors(texts: pa.ChunkedArray, columns: pa.ChunkedArray) -> pa.Array:
+        nonlocal last
+        wanted = list(zip(texts.to_pylist(), columns.to_pylist(), strict=True))
+        try:
+            last = {key: last[key] for key in wanted if key in last} | _compute(state, set(wanted) - set(last))
+        except UnipolyError as error:
+            failures.append(error)
+            raise
+        return pa.array([last[key] for key in wanted], pa.list_(pa.float32(), VECTOR_SIZE))
+
+    text, vector = duckdb.sqltype("VARCHAR"), duckdb.sqltype(f"FLOAT[{VECTOR_SIZE}]")
+    connection.create_function(
+        "embed_column",
+        vectors,
+        [text, text],
+        vector,
+        type=PythonUDFType.ARROW,
+        null_handling=FunctionNullHandling.SPECIAL,
+    )
+    connection.execute("CREATE MACRO embed(s) AS embed_column(s, 'fused'), (s, c) AS embed_column(s, c)")
+    return failures
+
+
+def _compute(state: State, wanted: set[tuple[str, str]]) -> dict[tuple[str, str], list[float] | None]:
+    from unipoly.chem.identity import canonical_smiles
+    from unipoly_store.vectors.compute import vectors_for
+
+    found: dict[tuple[str, str], list[float] | None] = {key: None for key in wanted if key[0] is None}
+    for column in {column for _, column in wanted}:
+        if column not in VECTOR_COLUMNS:
+            raise UnipolyError(f"embed() knows no vector '{column}'. Choose from {', '.join(VECTOR_COLUMNS)}.")
+        keys = [key for key in wanted if key[1] == column and key[0] is not None]
+        rows = vectors_for(state, [canonical_smiles(text) for text, _ in keys], [column])
+        found.update(zip(keys, rows[column].to_pylist(), strict=True))
+    return found

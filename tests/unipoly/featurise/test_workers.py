@@ -1,0 +1,45 @@
+import os
+import time
+
+import numpy as np
+import pytest
+
+from unipoly.errors import StructureError
+from unipoly.featurise import featurise
+from unipoly.featurise.workers import featurise_all
+from unipoly.records import Job
+
+JOBS = [Job(f"*CC(*){'C' * length}") for length in range(1, 21)]
+
+
+def test_records_do_not_depend_on_the_workers():
+    for job, record in zip(JOBS, featurise_all(JOBS, 2), strict=True):
+        alone = featurise(job)
+        assert record.smiles == job.smiles
+        np.testing.assert_allclose(record.conformer.positions, alone.conformer.positions, atol=1e-4)
+
+
+def test_a_crash_or_hang_costs_only_that_conformer():
+    def fragile(job):
+        if job.make_conformer and job.smiles == "*CC(*)CC":
+            os._exit(1)
+        if job.make_conformer and job.smiles == "*CC(*)CCC":
+            time.sleep(600)
+        return featurise(job)
+
+    records = list(featurise_all(JOBS, 2, function=fragile, timeout=6))
+    assert [record.smiles for record in records] == [job.smiles for job in JOBS]
+    assert [record.smiles for record in records if record.conformer is None] == ["*CC(*)CC", "*CC(*)CCC"]
+
+
+def test_a_polymer_that_always_fails_is_reported():
+    def broken(job):
+        if job.smiles == "*CC(*)CC":
+            raise ValueError("no")
+        return featurise(job)
+
+    failed = []
+    records = list(featurise_all(JOBS[:3], 1, function=broken, on_failure=lambda job, _: failed.append(job.smiles)))
+    assert (len(records), failed) == (2, ["*CC(*)CC"])
+    with pytest.raises(StructureError, match="could not process"):
+        list(featurise_all(JOBS[1:2], 1, function=broken))

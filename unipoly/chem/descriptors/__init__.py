@@ -1,0 +1,1 @@
+"""Named physical descriptors of the infinite chain, a family to a file."""

@@ -1,0 +1,1 @@
+"""What heads read, and its scaling."""

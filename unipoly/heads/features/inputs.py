@@ -1,0 +1,46 @@
+"""The features that heads can learn from, for a list of polymers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from unipoly.heads.features.tanimoto import Vocabulary
+from unipoly.records import Counts
+
+KEY_SPACE = 2**32
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Aligned features. Counts are always here, since they measure how familiar a polymer is."""
+
+    smiles: np.ndarray  # str objects [polymers]: canonical
+    counts: sparse.csr_array  # float32 [polymers, KEY_SPACE]: a column for each Morgan key
+    blocks: dict[str, np.ndarray]  # Dense features by name, each [polymers, width]. NaN where absent.
+
+    def __len__(self) -> int:
+        return len(self.smiles)
+
+    def take(self, rows: np.ndarray) -> "Inputs":
+        """The polymers at these positions."""
+        return Inputs(self.smiles[rows], self.counts[rows], {name: block[rows] for name, block in self.blocks.items()})
+
+    def unit_points(self, rows: np.ndarray) -> sparse.csr_array:
+        """The square roots of these polymers' counts as unit vectors, [rows, environments that any of them has]."""
+        prints = Vocabulary.of(self.counts[rows]).encode(self.counts[rows])
+        points = sparse.hstack([sparse.csr_array(prints.frequent), prints.rare], format="csr")
+        return sparse.csr_array(points.multiply(prints.squares[:, None] ** -0.5))
+
+    def with_blocks(self, blocks: Mapping[str, np.ndarray]) -> "Inputs":
+        """The same polymers, with these blocks added or replaced."""
+        return Inputs(self.smiles, self.counts, {**self.blocks, **blocks})
+
+
+def stack_counts(counts: Sequence[Counts]) -> sparse.csr_array:
+    """Build ``Inputs.counts`` from one fingerprint a polymer."""
+    keys = np.concatenate([one.keys for one in counts], dtype=np.int64)
+    values = np.concatenate([one.values for one in counts], dtype=np.float32)
+    starts = np.cumsum([0, *(len(one.keys) for one in counts)])
+    return sparse.csr_array((values, keys, starts), (len(counts), KEY_SPACE))

@@ -1,0 +1,1 @@
+"""Each kind of head, and the registry that lists them."""

@@ -1,0 +1,156 @@
+"""Predicting a property with the help of others that were measured for the same polymer.
+
+Each property, helpers and target alike, is first predicted from structure. What a measured helper adds is its
+surprise: the measurement minus that prediction. A joint normal distribution of predictions and surprises gives the
+target's expected surprise for any subset of helpers, and a Gaussian process corrects what is not linear.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from unipoly.heads.estimator import Estimates, Estimator, HeadRecipe, Regressor
+from unipoly.heads.features.inputs import Inputs
+from unipoly.heads.kinds import gp
+from unipoly.heads.known.gaussian import Gaussian, rows_by_pattern
+from unipoly.heads.uncertainty.conformal import Calibration
+from unipoly.heads.uncertainty.domain import Domain
+from unipoly.labels.target import centre_and_spread
+
+LEAST_OVERLAP = 20  # Polymers needed to learn from a helper, or to calibrate intervals for a set of helpers.
+CROSS_FITS = 5
+DETERMINED = 0.97
+
+
+@dataclass(frozen=True)
+class Helper:
+    """A helper property's model from structure."""
+
+    regressor: Regressor
+    left_out: dict[str, float]  # By SMILES: the prediction for each training polymer, made without its own label.
+
+    @classmethod
+    def of(cls, recipe: HeadRecipe, inputs: Inputs, values: np.ndarray) -> "Helper":
+        """Fit to every polymer that has the helper. The target's labels play no part."""
+        regressor, left_out = _fit_process(recipe, inputs, values)
+        return cls(regressor, dict(zip(inputs.smiles, left_out.tolist(), strict=True)))
+
+    def expect(self, inputs: Inputs) -> np.ndarray:
+        """What structure alone says of each polymer."""
+        values = np.array([self.left_out.get(smiles, np.nan) for smiles in inputs.smiles])
+        if len(new := np.flatnonzero(np.isnan(values))):
+            values[new] = self.regressor.predict(inputs.take(new))
+        return values
+
+
+def with_known(inputs: Inputs, helpers: list[Helper], measured: np.ndarray) -> Inputs:
+    """Add the blocks that this module reads. ``measured`` is [polymers, helpers], NaN where a value is unknown."""
+    expected = np.column_stack([helper.expect(inputs) for helper in helpers])
+    return inputs.with_blocks({"measured": measured, "expected": expected})
+
+
+@dataclass(frozen=True)
+class HelpedEstimator:
+    """Uses helpers where a polymer has them. One that has none gets the estimate from structure, unchanged."""
+
+    plain: Estimator
+    structure: Regressor
+    joint: Gaussian
+    correction: Regressor
+    calibrations: dict[str, Calibration]  # By the helpers present. A rare set keeps the interval from structure.
+
+    @property
+    def domain(self) -> Domain:
+        """The polymers that it was trained on."""
+        return self.plain.domain
+
+    def predict(self, inputs: Inputs) -> Estimates:
+        """Predict polymers that have been through ``with_known``."""
+        estimates = self.plain.predict(inputs)
+        present = ~np.isnan(inputs.blocks["measured"])
+        if len(rows := np.flatnonzero(present.any(axis=1))):
+            helped = inputs.take(rows)
+            linear, block = _condition(self.joint, _table(helped, self.structure.predict(helped)))
+            estimates.value[rows] = linear + self.correction.predict(helped.with_blocks({"known": block}))
+        for pattern, rows in rows_by_pattern(present):
+            if calibration := self.calibrations.get(_key(pattern)):
+                estimates.half_width[rows] = calibration.half_widths(estimates.novelty[rows])
+        return estimates
+
+
+def fit_helped(recipe: HeadRecipe, inputs: Inputs, targets: np.ndarray) -> HelpedEstimator | Estimator:
+    """Fit to polymers that have been through ``with_known``. If too few have helpers, structure alone is used."""
+    plain = recipe.fit(inputs, targets)
+    present = ~np.isnan(inputs.blocks["measured"])
+    rows = np.flatnonzero(present.any(axis=1))
+    if len(rows) < LEAST_OVERLAP // 2:
+        return plain
+    structure, left_out = _fit_process(recipe, inputs, targets)
+    helped, table = inputs.take(rows), _table(inputs, left_out, targets)[rows]
+    linear, block = _cross_fit(table, recipe.seed)
+    correcting = replace(recipe, features=(*recipe.features, "known"))
+    correction, corrected = _fit_process(correcting, helped.with_blocks({"known": block}), targets[rows] - linear)
+    errors, novelty = linear + corrected - targets[rows], Domain.of(inputs, rows)[1]
+    calibrations = {
+        _key(pattern): Calibration.of(errors[members], novelty[members])
+        for pattern, members in rows_by_pattern(present[rows])
+        if len(members) >= LEAST_OVERLAP
+    }
+    return HelpedEstimator(plain, structure, Gaussian.of(table), correction, calibrations)
+
+
+def determining_helpers(measured: np.ndarray, targets: np.ndarray) -> list[int]:
+    """Find helpers of which the target is all but a linear function, adding the most useful first. Empty if none."""
+    chosen: list[int] = []
+    while others := [column for column in range(measured.shape[1]) if column not in chosen]:
+        explained = {column: _explained(measured[:, [*chosen, column]], targets) for column in others}
+        chosen.append(max(explained, key=lambda column: explained[column]))
+        if explained[chosen[-1]] >= DETERMINED:
+            return sorted(chosen)
+    return []
+
+
+def _explained(columns: np.ndarray, targets: np.ndarray) -> float:
+    """Like an adjusted R² of a linear fit, but from absolute errors, so that a few wrong labels do not hide a law."""
+    complete = ~np.isnan(columns).any(axis=1)
+    count, width = int(complete.sum()), columns.shape[1] + 1
+    if count < max(LEAST_OVERLAP, 2 * width) or np.ptp(targets[complete]) == 0:
+        return -np.inf
+    columns, targets = columns[complete] - columns[complete].mean(axis=0), targets[complete] - targets[complete].mean()
+    columns /= np.where(columns.std(axis=0) > 0, columns.std(axis=0), 1)
+    errors = targets - columns @ np.linalg.lstsq(columns, targets)[0]
+    return float(1 - (np.abs(errors).mean() / np.abs(targets).mean()) ** 2 * count / (count - width))
+
+
+def _fit_process(recipe: HeadRecipe, inputs: Inputs, targets: np.ndarray) -> tuple[Regressor, np.ndarray]:
+    scaling, task = replace(recipe, head="gp").task(inputs, targets)
+    model, left_out = gp.fit_with_leave_one_out(task)
+    centre, spread = centre_and_spread(targets)
+    return Regressor(scaling, model, centre, spread), left_out * spread + centre
+
+
+def _table(inputs: Inputs, from_structure: np.ndarray, targets: np.ndarray | float = np.nan) -> np.ndarray:
+    """The surprises of the target and the helpers, then their predictions from structure: [polymers, 2 + 2·helpers]."""
+    measured, expected = inputs.blocks["measured"], inputs.blocks["expected"]
+    return np.column_stack([targets - from_structure, measured - expected, from_structure, expected])
+
+
+def _condition(joint: Gaussian, table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Give the linear estimate of the target, and the features for its correction: all estimates and surprises."""
+    hidden = table.copy()
+    hidden[:, 0] = np.nan
+    surprises, from_structure = np.hsplit(joint.fill(hidden)[0], 2)
+    estimates = from_structure + surprises
+    return estimates[:, 0], np.hstack([estimates, surprises])
+
+
+def _cross_fit(table: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """``_condition`` each row on a distribution that was fitted without it."""
+    linear, block = np.empty(len(table)), np.empty(table.shape)
+    for rows in np.array_split(np.random.default_rng(seed).permutation(len(table)), CROSS_FITS):
+        linear[rows], block[rows] = _condition(Gaussian.of(np.delete(table, rows, axis=0)), table[rows])
+    return linear, block
+
+
+def _key(present: np.ndarray) -> str:
+    return ",".join(map(str, np.flatnonzero(present)))

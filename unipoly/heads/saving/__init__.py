@@ -1,0 +1,1 @@
+"""Fitted heads as files that hold no code."""

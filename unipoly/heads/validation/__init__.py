@@ -1,0 +1,1 @@
+"""Cross-validation of a head beside a baseline."""

@@ -1,0 +1,1 @@
+"""What heads, finetuning and evaluation share: the scale of a label, splits and scores."""

@@ -1,0 +1,1 @@
+"""Training the whole model on labels, and predicting with the result."""

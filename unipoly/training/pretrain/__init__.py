@@ -1,0 +1,1 @@
+"""Self-supervised training: its losses, its loop and its retrieval score."""

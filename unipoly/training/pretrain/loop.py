@@ -1,0 +1,66 @@
+"""The pretraining loop. A step's batch and random draws follow from its number, so a resumed run repeats exactly."""
+
+import logging
+import math
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from unipoly.models.devices import mixed_precision
+from unipoly.models.model import UniPoly
+from unipoly.models.reader import Reader
+from unipoly.support.progress import Progress, silent
+from unipoly.training.checkpoint import CHECKPOINT_SECONDS, load_checkpoint, save_checkpoint
+from unipoly.training.optimiser import Optimiser
+from unipoly.training.pretrain.objectives import Example, Pretraining, total_loss
+from unipoly.training.recipe import TrainingRecipe
+
+logger = logging.getLogger(__name__)
+
+
+RECIPES = {
+    "compact": TrainingRecipe(epochs=14, batch_size=128, learning_rate=2e-3, warmup=0.03, weight_decay=0.05),
+    "paper": TrainingRecipe(epochs=10, batch_size=32, learning_rate=1e-5),
+}
+
+
+def run_pretraining(
+    model: UniPoly, examples: Sequence[Example], recipe: TrainingRecipe, checkpoint: Path, progress: Progress = silent
+) -> tuple[int, list[dict[str, float]]]:
+    """Train ``model`` where it lies, going on from ``checkpoint`` if that exists.
+
+    Returns the number of steps, and each epoch's mean losses.
+    """
+    torch.manual_seed(recipe.seed)
+    module, reader = Pretraining(model).to(model.device).train(), Reader(model.config)
+    per_epoch = math.ceil(len(examples) / recipe.batch_size)
+    total = recipe.epochs * per_epoch
+    optimiser = Optimiser(module, recipe.learning_rate, total, recipe.warmup, recipe.weight_decay)
+    history = load_checkpoint(checkpoint, module, optimiser)["history"] if checkpoint.exists() else []
+    saved_at = time.monotonic()
+    for epoch in range(optimiser.steps // per_epoch, recipe.epochs):
+        batches = np.array_split(np.random.default_rng([recipe.seed, epoch]).permutation(len(examples)), per_epoch)
+        if len(history) == epoch:
+            history.append({})
+        for rows in batches[optimiser.steps % per_epoch :]:
+            torch.manual_seed(recipe.seed * total + optimiser.steps)
+            for name, loss in _step(module, optimiser, reader, [examples[row] for row in rows]).items():
+                history[epoch][name] = history[epoch].get(name, 0.0) + loss / per_epoch
+            if optimiser.steps % per_epoch == 0 or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
+                save_checkpoint(checkpoint, module, optimiser, {"history": history})
+                saved_at = time.monotonic()
+            progress("Pretraining", optimiser.steps, total)
+        logger.info("Epoch %d of %d: loss %.3f", epoch + 1, recipe.epochs, history[epoch]["loss"])
+    model.eval()
+    return total, history
+
+
+def _step(module: Pretraining, optimiser: Optimiser, reader: Reader, examples: list[Example]) -> dict[str, float]:
+    with mixed_precision(module.model.device):
+        losses = module(reader.collate([example.sample for example in examples]), examples)
+    loss = total_loss(losses)
+    optimiser.step(loss)
+    return {name: value.item() for name, value in ({"loss": loss} | losses).items()}
