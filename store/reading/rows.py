@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from unipoly.chem.statement import Statement
+from unipoly.errors import StructureError
+from unipoly_store.schemas.settings import Setting
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:
@@ -18,7 +22,8 @@ class Reading:
     raw: str
     raw_unit: str | None
     error: float | None
-    conditions: dict[str, str]
+    conditions: dict[str, str]  # As typed, with ids, references and notes.
+    setting: Setting = ()  # Those that the value depends on, typed and converted.
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +41,8 @@ class BadCell:
 class Row:
     """One row of a file. ``number`` is what the user's editor shows, and ``structure`` is as typed, unparsed.
 
+    Where other cells add units, shares or a kind, ``structure`` is all of that in the one-line form.
+
     ``set_aside`` gives the reason why the row must not be stored, and ``set_aside_cause`` its short class.
     ``sheet`` is set in a workbook with several tables.
     """
@@ -52,6 +59,15 @@ class Row:
     set_aside: str | None = None
     set_aside_cause: str | None = None
     sheet: str | None = None
+    statement: Statement | None = None  # None if ``structure`` says it all.
+
+    def stated(self) -> Statement:
+        """What the row says of its polymer, for ``compose``. Raises ``StructureError`` if it is set aside."""
+        from unipoly.chem.notations.registry import read_statement
+
+        if self.set_aside:
+            raise StructureError(self.set_aside, self.set_aside_cause or "set aside")
+        return self.statement or read_statement(self.structure)
 
 
 @dataclass(frozen=True, slots=True)

@@ -78,6 +78,23 @@ def repeat(unit: Chem.Mol, ends: Pair, count: int, stereo: bool) -> Chem.Mol:
     return joined
 
 
+def join(first: Chem.Mol, first_end: int, second: Chem.Mol, second_end: int, stereo: bool) -> Chem.Mol:
+    """Join two units in place of one ``*`` of each. The ends that are left are labelled 1 and 2."""
+    chain = Chem.RWMol(first)
+    chain.InsertMol(second)
+    ends = (first_end, first.GetNumAtoms() + second_end)
+    one, other = (_Port(chain.GetAtomWithIdx(end).GetNeighbors()[0].GetIdx(), end) for end in ends)
+    _rewire(chain, [(one, other)], stereo)
+    for end in reversed(ends):
+        chain.RemoveAtom(end)
+    for label, end in enumerate((atom for atom in chain.GetAtoms() if atom.GetAtomicNum() == 0), start=1):
+        end.SetIsotope(label)
+    Chem.SanitizeMol(chain)
+    if stereo:
+        Chem.AssignStereochemistry(chain, cleanIt=True, force=True)
+    return chain
+
+
 def _rewire(mol: Chem.RWMol, links: Sequence[tuple[_Port, _Port]], stereo: bool) -> None:
     """Bond each pair of ports in place of the bonds that they give up."""
     replaced = {

@@ -1,0 +1,1 @@
+"""The conditions of a measurement: from text to typed values in stored units."""
