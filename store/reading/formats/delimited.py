@@ -20,9 +20,9 @@ _WORD_GAP = re.compile(r"\s+(?![(\[][^*]*?[)\]](?:\s|$))")  # "Tg (K)" stays who
 csv.field_size_limit(2**31 - 1)
 
 
-def read_delimited(path: Path) -> list[Sheet]:
+def read_delimited(path: Path, encoding: str | None) -> list[Sheet]:
     """The file's one sheet."""
-    opener = text_opener(path)
+    opener = text_opener(path, encoding)
     with opener() as file:
         sample = list(islice(filter(str.strip, file), _SAMPLE_LINES))
     separator = max(_SEPARATORS, key=lambda candidate: _fit(sample, candidate))

@@ -26,9 +26,9 @@ _Entries = Callable[[], Iterator[tuple[int, _Object | str]]]  # A line that hold
 _decode = json.JSONDecoder(object_pairs_hook=_Object, parse_float=Typed, parse_int=Typed, strict=False).decode
 
 
-def read_json(path: Path) -> list[Sheet]:
+def read_json(path: Path, encoding: str | None) -> list[Sheet]:
     """One sheet, with a column for each field that any record has. Entries of a document are numbered from 1."""
-    opener = text_opener(path)
+    opener = text_opener(path, encoding)
     with opener() as file:
         head = [line.strip() for line in islice(filter(str.strip, file), 3)]
     entries: _Entries

@@ -12,7 +12,7 @@ from unipoly_store.reading.formats.sheet import NumberedCells, Sheet, Typed, cel
 _BATCH_ROWS = 4096
 
 
-def read_parquet(path: Path) -> list[Sheet]:
+def read_parquet(path: Path, encoding: str | None) -> list[Sheet]:
     """The file's one sheet. Rows are numbered from 1."""
     try:
         with open_bytes(path) as file:

@@ -11,14 +11,14 @@ from unipoly_store.reading.formats.parquet import read_parquet
 from unipoly_store.reading.formats.sheet import Sheet, open_bytes
 from unipoly_store.reading.formats.workbook import read_workbook
 
-_FORMATS: tuple[tuple[bytes, Callable[[Path], list[Sheet]]], ...] = (
+_FORMATS: tuple[tuple[bytes, Callable[[Path, str | None], list[Sheet]]], ...] = (
     (rb"PAR1", read_parquet),
     (rb"PK\x03\x04|\xd0\xcf\x11\xe0", read_workbook),
     (rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*((#|//|```).*\s+)*(\[\s*[\"{]|\{\s*[\"'])", read_json),
 )
 
 
-def read_sheets(path: Path) -> list[Sheet]:
+def read_sheets(path: Path, encoding: str | None = None) -> list[Sheet]:
     """The sheets of a file. What no other format claims is read as delimited text."""
     if not path.is_file():
         cause = "is not a regular file" if path.exists() else "does not exist"
@@ -26,4 +26,4 @@ def read_sheets(path: Path) -> list[Sheet]:
     with open_bytes(path) as file:
         start = file.read(1024).replace(b"\x00", b"")
     reader = next((reader for signature, reader in _FORMATS if re.match(signature, start)), read_delimited)
-    return reader(path)
+    return reader(path, encoding)

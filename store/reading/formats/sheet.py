@@ -65,8 +65,10 @@ def open_bytes(path: Path) -> IO[bytes]:
     return cast(IO[bytes], gzip.open(path)) if packed else path.open("rb")
 
 
-def text_opener(path: Path) -> Callable[[], TextIO]:
+def text_opener(path: Path, encoding: str | None) -> Callable[[], TextIO]:
     """A function that opens the file as text, in the encoding that its first block beyond ASCII shows."""
+    if encoding is not None:
+        return lambda: io.TextIOWrapper(open_bytes(path), encoding=encoding)
     with open_bytes(path) as file:
         block = file.read(_BLOCK_BYTES)
         wide = block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or block.count(0) > len(block) // 4

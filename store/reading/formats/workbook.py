@@ -21,7 +21,7 @@ _PERCENT_STYLE = re.compile(rb'numFmtId="(9|10)"|formatCode="[^"]*%')
 _PERCENT_UNIT = re.compile(r"(?:^|[^\d\s])\s*%")  # "Elongation (%)", but not "Td 5%".
 
 
-def read_workbook(path: Path) -> list[Sheet]:
+def read_workbook(path: Path, encoding: str | None) -> list[Sheet]:
     """The visible worksheets."""
     with open_bytes(path) as file:
         content = file.read()
