@@ -1,0 +1,1 @@
+"""What heads read of how a polymer is put together from its units."""
