@@ -2,7 +2,7 @@
 
     python benchmarks/commands.py DATA WORK
 
-Commands with a target are set against the imports that they cannot avoid. The property is made up.
+The quick commands are set against the imports that they cannot avoid. The property is made up.
 """
 
 import shutil
@@ -21,7 +21,7 @@ Line = tuple[object, ...]
 
 
 def with_targets(stored: str) -> dict[str, tuple[str, Line]]:
-    """Each command that has a target, with its yardstick."""
+    """Each quick command, with its yardstick: the import that it cannot avoid."""
     return {
         "search, stored": ("database", ("search", "--smiles", stored)),
         "sql": (

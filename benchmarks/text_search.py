@@ -2,7 +2,7 @@
 
     python benchmarks/text_search.py STORE
 
-STORE holds examples/polymers.csv. Two checks: free-text queries whose right answers were fixed beforehand, and whether
+STORE holds examples/polymers.csv. Two checks: free-text queries with model-labelled right answers, and whether
 a vector made from a SMILES alone finds the stored polymer, whose caption also has names or came from a language model.
 """
 
