@@ -5,10 +5,12 @@ import re
 import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
+from unipoly.chem.statement import Basis
 from unipoly.errors import UnipolyError
 from unipoly_store.reading.formats.registry import read_sheets
 from unipoly_store.reading.options import Options
@@ -36,6 +38,7 @@ class FilePlan:
     units_read: dict[str, str]
     used_options: set[str]
     tables: list[TablePlan]
+    notes: list[tuple[str, str]] = field(default_factory=list)
 
     def rows(self) -> Iterator[Row]:
         """Stream the rows in order, reading the file afresh."""
@@ -52,6 +55,10 @@ def plan_files(
     known: Mapping[str, Property],
     log: Collection[str] = (),
     structures_only: bool = False,
+    shares: Basis | None = None,
+    monomers: Mapping[str, str] = MappingProxyType({}),
+    encoding: str | None = None,
+    with_conditions: bool = False,
 ) -> list[FilePlan]:
     """Look through whole files and decide how to read them, or raise ``UnipolyError`` with what the user must say.
 
@@ -70,7 +77,7 @@ def plan_files(
             held = held | plans[-1].properties
         return plans
 
-    options = Options(columns, units, log)
+    options = Options(columns, units, log, shares, monomers, encoding, with_conditions)
     plans = plan_each(options)
     corrections = options.contradicted - options.filling
     return plan_each(replace(options, overriding=corrections)) if corrections else plans

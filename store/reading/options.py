@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
+from unipoly.chem.statement import Basis
 from unipoly_store.reading.cells.text import snake_case, squash
 from unipoly_store.reading.headers.parsing import parse_header
 
@@ -28,6 +29,10 @@ class Options:
     columns: Mapping[str, str]
     units: Mapping[str, str]
     log: Collection[str] = ()
+    shares: Basis | None = None
+    monomers: Mapping[str, str] = field(default_factory=dict)
+    encoding: str | None = None
+    with_conditions: bool = False
     overriding: Collection[str] = ()
     used: set[str] = field(default_factory=set)
     filling: set[str] = field(default_factory=set)

@@ -7,7 +7,7 @@ from unipoly.errors import StructureError
 from unipoly_store.schemas.settings import Setting
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Reading:
     """One reported value, in its property's stored unit.
 
@@ -59,6 +59,7 @@ class Row:
     set_aside: str | None = None
     set_aside_cause: str | None = None
     sheet: str | None = None
+    setting: Setting = ()  # The conditions that the row's own columns state.
     statement: Statement | None = None  # None if ``structure`` says it all.
 
     def stated(self) -> Statement:
