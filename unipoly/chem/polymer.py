@@ -13,12 +13,11 @@ from rdkit.Chem import rdMolDescriptors
 
 from unipoly.chem.identity import canonical_smiles
 from unipoly.chem.parsing import parse_unit, strip_labels
-from unipoly.chem.statement import ALTERNATING, HOMOPOLYMER, KINDS, RANDOM, Basis, Statement
+from unipoly.chem.statement import ALTERNATING, BAD_SHARES, HOMOPOLYMER, KINDS, RANDOM, Basis, Statement
 from unipoly.errors import StructureError
 
 MOST_UNITS = 20
 TOLERANCE = 0.02  # Shares whose sum is this near the whole are normalised.
-BAD_SHARES = "bad shares"
 _PARTS = 1000
 
 

@@ -4,7 +4,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 HOMOPOLYMER, RANDOM, ALTERNATING, BLEND = "homopolymer", "random", "alternating", "blend"
-KINDS = (HOMOPOLYMER, RANDOM, ALTERNATING, "block", "graft", "gradient", BLEND)
+BLOCK, GRAFT, GRADIENT = "block", "graft", "gradient"
+KINDS = (HOMOPOLYMER, RANDOM, ALTERNATING, BLOCK, GRAFT, GRADIENT, BLEND)
+
+# Causes of a ``StructureError``.
+BAD_SHARES = "bad shares"
+BAD_NOTATION = "invalid notation"
+UNSUPPORTED = "unsupported architecture"
 
 Basis = Literal["mol", "wt"]
 
@@ -23,3 +29,4 @@ class Statement:
     basis: Basis | None = None
     kind: str | None = None
     notation: str = "SMILES"  # What the summary calls the way in which it was written.
+    degree: float | None = None  # Of polymerisation, if the text gives it. It describes a sample, not the polymer.

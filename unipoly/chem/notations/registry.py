@@ -3,12 +3,14 @@
 from collections.abc import Callable
 
 from unipoly.chem.notations.line import read_line
+from unipoly.chem.notations.placeholders import read_placeholders
+from unipoly.chem.notations.wdmpnn import read_wdmpnn
 from unipoly.chem.parsing import MAX_CHARACTERS
 from unipoly.chem.polymer import Polymer, compose
 from unipoly.chem.statement import Statement
 
 # Each gives None for a text that is not its own, and raises ``StructureError`` for one of its own that is wrong.
-_NOTATIONS: tuple[Callable[[str], Statement | None], ...] = (read_line,)
+_NOTATIONS: tuple[Callable[[str], Statement | None], ...] = (read_wdmpnn, read_placeholders, read_line)
 
 
 def read_statement(text: str) -> Statement:
