@@ -107,7 +107,7 @@ def _splits(problem: "Problem", first: str, folds: int, compare: bool) -> dict[s
     if not 2 <= folds <= len(rows):
         raise UnipolyError(f"{len(rows):,} polymers cannot be dealt into {folds} folds. Give --cv 2 to {len(rows)}.")
     names = dict.fromkeys([first, *SPLITS] if compare else [first])
-    splits = {name: make_folds(name, problem.inputs.unit_points, rows, folds, problem.recipe.seed) for name in names}
+    splits = {name: make_folds(name, problem.inputs, rows, folds, problem.recipe.seed) for name in names}
     if not splits[first]:
         raise UnipolyError("These polymers are too alike to hold out by cluster. Use --split random.")
     return {name: tests for name, tests in splits.items() if tests}

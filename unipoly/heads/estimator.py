@@ -15,13 +15,15 @@ from unipoly.heads.kinds.registry import head_type
 from unipoly.heads.kinds.task import Fit, Model, Task
 from unipoly.heads.uncertainty.conformal import Calibration
 from unipoly.heads.uncertainty.domain import Domain
-from unipoly.labels.splits import MOST_MEMBERS, inner_holdouts
+from unipoly.labels.conditions import Variable
+from unipoly.labels.polymers import number_distinct
+from unipoly.labels.splits import polymer_holdouts
 from unipoly.labels.target import centre_and_spread
 
 
 @dataclass(frozen=True)
 class Estimates:
-    """Predictions with 90% intervals, on the scale of the labels. All are [polymers]."""
+    """Predictions with 90% intervals, on the scale of the labels. All are [rows]."""
 
     value: np.ndarray
     half_width: np.ndarray
@@ -37,8 +39,18 @@ class Predictor(Protocol):
         """The polymers that it was trained on."""
         ...
 
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        """The conditions that it reads."""
+        ...
+
+    @property
+    def typical(self) -> dict[str, float | str | None]:
+        """What stands in for an unset condition: its median or commonest training value. None for a molecule."""
+        ...
+
     def predict(self, inputs: Inputs) -> Estimates:
-        """Predict these polymers."""
+        """Predict these rows."""
         ...
 
 
@@ -58,14 +70,24 @@ class Regressor:
 
 @dataclass(frozen=True)
 class Estimator:
-    """Predicts from structure alone."""
+    """Predicts from structure and conditions alone."""
 
     regressor: Regressor
     domain: Domain
     calibration: Calibration
 
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        """The conditions that it reads."""
+        return self.regressor.scaling.conditions.variables
+
+    @property
+    def typical(self) -> dict[str, float | str | None]:
+        """What stands in for each condition where it is unset."""
+        return self.regressor.scaling.conditions.typical
+
     def predict(self, inputs: Inputs) -> Estimates:
-        """Predict these polymers."""
+        """Predict these rows."""
         novelty, in_domain = self.domain.judge(inputs)
         return Estimates(self.regressor.predict(inputs), self.calibration.half_widths(novelty), in_domain, novelty)
 
@@ -78,6 +100,7 @@ class HeadRecipe:
     features: tuple[str, ...]
     seed: int
     seen: frozenset[str] = frozenset()  # Polymers whose labels shaped the embeddings, and so cannot be held out.
+    conditions: tuple[Variable, ...] = ()
 
     @classmethod
     def checked(cls, head: str, features: str | Sequence[str] | None, seed: int) -> "HeadRecipe":
@@ -106,9 +129,8 @@ class HeadRecipe:
 
     def task(self, inputs: Inputs, targets: np.ndarray) -> tuple[Scaling, Task]:
         """Scale a training set and choose its inner holdouts."""
-        scaling = Scaling.of(inputs, self.features)
+        scaling = Scaling.of(inputs, self.features, self.conditions)
         centre, spread = centre_and_spread(targets)
-        unseen = self.unseen(inputs)
-        rows = unseen if len(unseen) >= MOST_MEMBERS else np.arange(len(targets))
-        holdouts = inner_holdouts(rows, head_type(self.head).least_members, self.seed)
-        return scaling, Task(scaling(inputs), (targets - centre) / spread, holdouts, self.seed)
+        groups = number_distinct(inputs.smiles)[0]
+        holdouts = polymer_holdouts(groups, self.unseen(inputs), head_type(self.head).least_members, self.seed)
+        return scaling, Task(scaling(inputs), (targets - centre) / spread, holdouts, self.seed, groups)

@@ -1,27 +1,65 @@
 """Which labels are held out: the folds of a cross-validation, and the holdouts inside one fit."""
 
 import warnings
-from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 from scipy import sparse
 
+from unipoly.labels.polymers import makeup, number_distinct
+
 HELD_OUT_ROWS = 600  # Enough to weigh a blend and to place the 90% quantile of the errors.
 LARGE_SET_SHARE = 0.05
 MOST_MEMBERS = 5
+FEWEST_POLYMERS = 5  # With fewer, rows are held out in place of whole polymers.
 CLUSTERS_PER_FOLD = 6
 LARGEST_SAMPLE = 10_000  # Polymers from which cluster centres are learned.
 
 
-def make_folds(
-    split: str, points: Callable[[np.ndarray], sparse.csr_array], rows: np.ndarray, folds: int, seed: int
-) -> list[np.ndarray]:
+class Rows(Protocol):
+    """What a split reads of the labelled rows."""
+
+    @property
+    def smiles(self) -> np.ndarray:
+        """The key of each row's polymer."""
+        ...
+
+    def unit_points(self, rows: np.ndarray) -> sparse.csr_array:
+        """The fingerprints of some rows as unit vectors."""
+        ...
+
+
+def make_folds(split: str, inputs: Rows, rows: np.ndarray, folds: int, seed: int) -> list[np.ndarray]:
     """Deal ``rows`` into test folds. Empty if they cannot be split so that each fold leaves enough to train on.
 
-    ``points`` gives the fingerprints of some rows as unit vectors, for the split by cluster.
+    "random" deals polymers, "cluster" families of them and "components" all that have the same units. "conditions"
+    deals rows, and so scores known polymers under new conditions: it is for fewer than ``FEWEST_POLYMERS`` of them.
     """
-    tests = random_folds(len(rows), folds, seed) if split == "random" else cluster_folds(points(rows), folds, seed)
-    return [rows[test] for test in tests] if all(len(rows) - len(test) >= MOST_MEMBERS for test in tests) else []
+    which, firsts = number_distinct(rows if split == "conditions" else inputs.smiles[rows])
+    if len(firsts) < folds:
+        return []
+    if split == "cluster":
+        dealt = cluster_folds(inputs.unit_points(rows[firsts]), folds, seed)
+    elif split == "components":
+        dealt = component_folds(inputs.smiles[rows[firsts]], folds, seed)
+    else:
+        dealt = random_folds(len(firsts), folds, seed)
+    tests = [rows[np.isin(which, members)] for members in dealt]
+    return tests if all(len(rows) - len(test) >= MOST_MEMBERS for test in tests) else []
+
+
+def component_folds(keys: np.ndarray, folds: int, seed: int) -> list[np.ndarray]:
+    """Test polymers that hold out whole sets of units. Empty if there are fewer than two sets of several units.
+
+    If those sets can fill the folds, homopolymers are in none, and so are always trained on.
+    """
+    units = [makeup(key).units for key in keys]
+    which, firsts = number_distinct(list(units))
+    sets = np.flatnonzero([len(units[first]) > 1 for first in firsts])
+    if len(sets) < 2:
+        return []
+    sets = sets if len(sets) >= folds else np.arange(len(firsts))
+    return [np.flatnonzero(np.isin(which, sets[test])) for test in random_folds(len(sets), min(folds, len(sets)), seed)]
 
 
 def random_folds(size: int, folds: int, seed: int) -> list[np.ndarray]:
@@ -54,3 +92,16 @@ def inner_holdouts(rows: np.ndarray, least_members: int, seed: int) -> list[np.n
     each = max(HELD_OUT_ROWS // 2, int(len(rows) * LARGE_SET_SHARE))
     parts = np.array_split(np.random.default_rng(seed).permutation(rows), max(MOST_MEMBERS, len(rows) // each))
     return parts[: max(least_members, min(MOST_MEMBERS, round(HELD_OUT_ROWS / len(parts[0]))))]
+
+
+def polymer_holdouts(polymers: np.ndarray, unseen: np.ndarray, least_members: int, seed: int) -> list[np.ndarray]:
+    """``inner_holdouts`` of whole polymers, numbered by row in ``polymers``, or of rows if there are too few.
+
+    Only the rows in ``unseen`` are held out, if they are enough.
+    """
+    if polymers.max() + 1 < FEWEST_POLYMERS:
+        polymers = np.arange(len(polymers))
+    eligible = np.unique(polymers[unseen])
+    parts = inner_holdouts(eligible if len(eligible) >= MOST_MEMBERS else np.unique(polymers), least_members, seed)
+    members = np.split(np.argsort(polymers, kind="stable"), np.cumsum(np.bincount(polymers))[:-1])
+    return [np.concatenate([members[polymer] for polymer in part]) for part in parts if len(part)]

@@ -56,7 +56,7 @@ def fit_with_leave_one_out(task: Task) -> tuple[GaussianProcess, np.ndarray]:
     Also gives a leave-one-out prediction for each polymer. For a held-out one, its kernel never saw the label either.
     """
     holdouts = task.holdouts if len(task.targets) <= LARGEST_BAGGED else [task.held_out]
-    design = replace(task.design, modalities={})
+    design = replace(task.design, modalities={}, polymers=None)
     kernels = []
     for member, holdout in enumerate(holdouts):
         rows = task.without(holdout)

@@ -12,7 +12,7 @@ class Model(Protocol):
     """A fitted head: a dataclass of arrays and plain values, so that it can be saved."""
 
     def predict(self, design: Design) -> np.ndarray:
-        """Predict the z-scored target, [polymers]."""
+        """Predict the z-scored target, [rows]."""
         ...
 
 
@@ -21,9 +21,11 @@ class Task:
     """A training set. Each member of an ensemble leaves out one of ``holdouts``."""
 
     design: Design
-    targets: np.ndarray  # float [polymers]: z-scored
+    targets: np.ndarray  # float [rows]: z-scored
     holdouts: list[np.ndarray]  # Disjoint lists of rows.
     seed: int
+    groups: np.ndarray  # int [rows]: each row's polymer. Holdouts split none, unless there are too few polymers.
+    weights: np.ndarray | None = None  # float [rows], of mean one: what each row counts for in a loss. None if equal.
 
     @property
     def held_out(self) -> np.ndarray:

@@ -15,6 +15,7 @@ from unipoly.heads.kinds import gp
 from unipoly.heads.known.gaussian import Gaussian, rows_by_pattern
 from unipoly.heads.uncertainty.conformal import Calibration
 from unipoly.heads.uncertainty.domain import Domain
+from unipoly.labels.conditions import Variable
 from unipoly.labels.target import centre_and_spread
 
 LEAST_OVERLAP = 20  # Polymers needed to learn from a helper, or to calibrate intervals for a set of helpers.
@@ -32,7 +33,7 @@ class Helper:
     @classmethod
     def of(cls, recipe: HeadRecipe, inputs: Inputs, values: np.ndarray) -> "Helper":
         """Fit to every polymer that has the helper. The target's labels play no part."""
-        regressor, left_out = _fit_process(recipe, inputs, values)
+        regressor, left_out = _fit_process(replace(recipe, conditions=()), inputs, values)
         return cls(regressor, dict(zip(inputs.smiles, left_out.tolist(), strict=True)))
 
     def expect(self, inputs: Inputs) -> np.ndarray:
@@ -63,6 +64,16 @@ class HelpedEstimator:
     def domain(self) -> Domain:
         """The polymers that it was trained on."""
         return self.plain.domain
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        """The conditions that it reads."""
+        return self.plain.variables
+
+    @property
+    def typical(self) -> dict[str, float | str | None]:
+        """What stands in for each condition where it is unset."""
+        return self.plain.typical
 
     def predict(self, inputs: Inputs) -> Estimates:
         """Predict polymers that have been through ``with_known``."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from unipoly.heads.features.inputs import Inputs
 from unipoly.heads.features.tanimoto import Prints, Vocabulary, nearest
+from unipoly.labels.polymers import makeup, number_distinct
 
 NEIGHBOURS = 3
 USUAL_SHARE = 0.95
@@ -22,26 +23,35 @@ class Domain:
     prints: Prints
     elements: list[str]
     limit: float  # The novelty that 95% of training polymers stay under, each judged without itself.
+    rows: np.ndarray | None = None  # Each polymer's first training row. None if each had one row.
 
     @classmethod
     def of(cls, inputs: Inputs, sample: np.ndarray) -> tuple["Domain", np.ndarray]:
         """Describe a training set. Also gives the novelty of the rows in ``sample``, each judged without itself."""
-        vocabulary = Vocabulary.of(inputs.counts)
-        prints = vocabulary.encode(inputs.counts)
-        novelty = 1 - nearest(prints.take(sample), prints, NEIGHBOURS + 1)[1][:, 1:].mean(axis=1)
+        which, firsts = number_distinct(inputs.smiles)
+        vocabulary = Vocabulary.of(counts := inputs.counts[firsts])
+        prints = vocabulary.encode(counts)
+        places, sampled = number_distinct(which[sample])
+        others = nearest(prints.take(which[sample][sampled]), prints, NEIGHBOURS + 1)[1][:, 1:]
+        novelty = 1 - others.mean(axis=1) if others.size else np.zeros(len(sampled))
         limit = min(float(np.quantile(novelty, USUAL_SHARE)), MOST_NOVELTY)
-        return cls(vocabulary, prints, sorted(_elements("".join(inputs.smiles))), limit), novelty
+        elements = _elements("".join({unit for key in inputs.smiles[firsts] for unit in makeup(key).units}))
+        rows = firsts if len(firsts) < len(inputs) else None
+        return cls(vocabulary, prints, sorted(elements), limit, rows), novelty[places]
 
     def neighbours(self, inputs: Inputs, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """The nearest training polymers: their rows and similarities, both [polymers, count]."""
-        return nearest(self.vocabulary.encode(inputs.counts), self.prints, count)
+        """The nearest training polymers: the first row of each, and their similarities, both [rows, count]."""
+        places, similarities = nearest(self.vocabulary.encode(inputs.counts), self.prints, count)
+        return places if self.rows is None else self.rows[places], similarities
 
     def judge(self, inputs: Inputs) -> tuple[np.ndarray, np.ndarray]:
         """Give each polymer's novelty, and whether it is in domain: no more novel than usual, and no new element."""
         similarities = self.neighbours(inputs, NEIGHBOURS)[1]
         novelty = 1 - similarities.mean(axis=1)
         is_trained_on = similarities[:, 0] > 1 - 1e-5
-        has_known_elements = np.array([_elements(smiles).issubset(self.elements) for smiles in inputs.smiles])
+        has_known_elements = np.array(
+            [_elements("".join(makeup(key).units)) <= set(self.elements) for key in inputs.smiles]
+        )
         return novelty, ((novelty <= self.limit) | is_trained_on) & has_known_elements
 
 

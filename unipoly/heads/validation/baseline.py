@@ -10,7 +10,7 @@ SETTINGS = trees.SETTINGS | {"extra_trees": False, "feature_fraction": 0.3, "lea
 
 
 def predict_baseline(bits: np.ndarray, targets: np.ndarray, new_bits: np.ndarray, seed: int) -> np.ndarray:
-    """Learn from ``bits`` [polymers, 1024], and predict ``new_bits``."""
+    """Learn from ``bits`` [rows, columns], and predict ``new_bits``."""
     centre, spread = centre_and_spread(targets)
     booster = trees.boost(bits.astype(np.float32), (targets - centre) / spread, seed, SETTINGS, effort=0.5)
     return np.asarray(booster.predict(new_bits.astype(np.float32), num_threads=1)) * spread + centre

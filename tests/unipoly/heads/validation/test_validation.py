@@ -36,7 +36,7 @@ def test_cluster_folds_keep_families_together(synthetic):
     family = inputs.counts.indices[inputs.counts.indptr[1:] - 1] // 1000
 
     def shared_with_training(split):
-        tests = make_folds(split, inputs.unit_points, np.arange(240), 5, 0)
+        tests = make_folds(split, inputs, np.arange(240), 5, 0)
         assert sorted(np.concatenate(tests)) == list(range(240))
         return np.mean([np.isin(family[test], np.delete(family, test)).mean() for test in tests])
 
@@ -45,7 +45,8 @@ def test_cluster_folds_keep_families_together(synthetic):
 
 
 def test_identical_fingerprints_cannot_be_split_by_cluster(synthetic):
-    assert make_folds("cluster", synthetic(1)[0].take(np.zeros(20, int)).unit_points, np.arange(20), 5, 0) == []
+    inputs, _ = synthetic(20)
+    assert make_folds("cluster", replace(inputs, counts=inputs.counts[[0] * 20]), np.arange(20), 5, 0) == []
 
 
 def test_r2_is_the_mean_over_folds_unless_they_are_tiny():

@@ -1,0 +1,1 @@
+"""The conditions of a measurement as columns: numbers, categories and second molecules."""
