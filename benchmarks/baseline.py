@@ -59,14 +59,15 @@ def plain_embed(model: UniPoly, records: Sequence[Record]) -> np.ndarray:
     reader = Reader(model.config)
     fused = []
     for samples in batched(reader.read(records), BATCH_SIZE):
-        groups = {}
+        groups, mixing = {}, {}
         for modality, source in reader.inputs.items():
             rows = np.array([row for row, sample in enumerate(samples) if modality in sample])
             arrays = source.collate([samples[row][modality] for row in rows])
             if modality in PADDED_LENGTHS:
                 arrays |= _padded(arrays, PADDED_LENGTHS[modality], source.options["padding"])
-            groups[modality] = [(rows, arrays)]
-        fused.append(model(Batch(len(samples), groups))[0].cpu().numpy())
+            groups[modality] = [arrays]
+            mixing[modality] = rows, np.arange(len(rows)), np.ones(len(rows), np.float32)
+        fused.append(model(Batch(len(samples), groups, mixing))[0].cpu().numpy())
     return np.concatenate(fused)
 
 

@@ -13,7 +13,8 @@ from pathlib import Path
 
 import numpy as np
 
-from unipoly.embedding.stream import embed_records, featurise_jobs
+from unipoly.embedding.stream import embed_records
+from unipoly.featurise.many import featurise_many
 from unipoly.records import Job
 from unipoly_store import PolymerStore
 from unipoly_store.search.exact import exact_nearest
@@ -41,7 +42,7 @@ def check_smiles_alone(store: PolymerStore) -> bool:
     state = store.read()
     query = "SELECT polymer_id, smiles, caption_source FROM polymers WHERE name NOTNULL OR caption_source != 'offline'"
     rows = store.sql(query).to_pylist()
-    records = featurise_jobs([Job(row["smiles"]) for row in rows])
+    records = featurise_many([Job(row["smiles"]) for row in rows])
     vectors = np.concatenate([chunk["fused"] for _, chunk in embed_records(records, store_embedder(state))])
     nearest = exact_nearest(state, "fused", vectors, 3, None)
     shares = []

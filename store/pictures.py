@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+from functools import lru_cache
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -11,6 +12,7 @@ import pyarrow as pa
 
 from unipoly.chem.drawing import CELL, structure_png, structure_svg
 from unipoly.errors import StructureError, UnipolyError
+from unipoly.records import has_several_units
 from unipoly.support.files import atomic_path
 
 PICTURE_SUFFIXES = (".png", ".svg", ".html")
@@ -60,11 +62,13 @@ def _tiles(table: pa.Table) -> list[_Tile]:
     return tiles
 
 
+@lru_cache(maxsize=4096)
 def _drawable(smiles: str) -> bool:
+    from unipoly.chem.notations.registry import read_polymer
     from unipoly.chem.parsing import parse_unit
 
     try:
-        parse_unit(smiles)
+        read_polymer(smiles) if has_several_units(smiles) else parse_unit(smiles)
     except StructureError:
         return False
     return True

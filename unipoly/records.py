@@ -65,7 +65,7 @@ class Facts:
 
 @dataclass(frozen=True)
 class Job:
-    """A canonical repeat unit to featurise. A caption or conformer given here is reused."""
+    """A polymer to featurise, by ``Polymer.key``: for one unit, canonical SMILES. A caption or conformer is reused."""
 
     smiles: str
     facts: Facts = Facts()
@@ -82,9 +82,30 @@ class Record:
     formula: str
     caption: str
     text: str  # The caption less any property figures: what the text encoder reads.
-    graph: Graph
+    graph: Graph | None  # A polymer of several units has neither of these two. Its pieces do.
     conformer: Conformer | None
     counts: Counts
     bits: np.ndarray  # uint8 [128]: 1,024 packed Morgan bits of radius 2
     descriptors: Descriptors
     polymer_class: str | None = None  # As derived from the structure.
+    pieces: tuple["Piece", ...] = ()  # Of a polymer of several units, whose counts and descriptors are their means.
+
+    @property
+    def has_geometry(self) -> bool:
+        """Whether it has a conformer, or each of its units has."""
+        units = [piece.record for piece in self.pieces if piece.unit_share] or [self]
+        return all(unit.conformer is not None for unit in units)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A unit of a copolymer or blend, or a junction of two units, as a homopolymer. See ``unipoly.chem.sequences``."""
+
+    record: Record
+    share: float  # Of the heavy atoms, among all pieces.
+    unit_share: float  # The same among the units alone, which have conformers. Zero for a junction.
+
+
+def has_several_units(smiles: str) -> bool:
+    """Whether a polymer's canonical text, or its line, is that of a copolymer or blend."""
+    return " + " in smiles

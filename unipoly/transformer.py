@@ -8,17 +8,18 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from unipoly.chem.identity import canonical_smiles
+from unipoly.chem.notations.registry import read_polymer
 from unipoly.embedding.embedder import Embedder, resolve_model
-from unipoly.embedding.stream import embed_records, featurise_jobs
+from unipoly.embedding.stream import embed_records
 from unipoly.errors import StructureError, UnipolyError
+from unipoly.featurise.many import featurise_many
 from unipoly.models.folder import model_id
 from unipoly.models.modalities import TEXT_VECTORS, VECTORS
 from unipoly.records import Job
 
 
 class PolymerEmbedder(TransformerMixin, BaseEstimator):
-    """Turn repeat-unit SMILES into ``[n, 256]`` vectors. It needs no store and learns nothing from ``fit``.
+    """Turn SMILES, or lines of copolymers, into ``[n, 256]`` vectors. It needs no store, and ``fit`` learns nothing.
 
     ``vector`` is "fused_structure", "fused" (with an offline caption) or one modality, such as "graph_vec".
     ``geometry_vec`` is NaN where no conformer can be made. ``model`` is "compact" or a model's folder.
@@ -50,7 +51,7 @@ class PolymerEmbedder(TransformerMixin, BaseEstimator):
         embedder = self._embedder()
         position = {smiles: row for row, smiles in enumerate(dict.fromkeys(canonicals))}
         workers = self.n_jobs if self.n_jobs and self.n_jobs > 0 else None
-        records = featurise_jobs([Job(smiles) for smiles in position], workers)
+        records = featurise_many([Job(smiles) for smiles in position], workers)
         chunks = embed_records(records, embedder, text=self.vector in TEXT_VECTORS)
         empty = np.empty((0, embedder.config.width), np.float32)
         vectors = np.concatenate([empty, *(vectors[self.vector] for _, vectors in chunks)])
@@ -83,7 +84,7 @@ def _canonicals(X: Iterable[str]) -> list[str]:
     canonicals = []
     for row, text in enumerate(texts.ravel()):
         try:
-            canonicals.append(canonical_smiles(str(text)))
+            canonicals.append(read_polymer(str(text)).key)
         except StructureError as error:
             raise StructureError(f"Item {row}: {error}", error.cause) from None
     return canonicals

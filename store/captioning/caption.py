@@ -118,12 +118,11 @@ def _caption_sources(state: State, where: str | None, ids: Collection[str] | Non
 
 
 def _offline_captions(state: State, ids: list[str], progress: Progress) -> dict[str, str]:
-    from unipoly.captions.offline import offline_caption
-    from unipoly.chem.chain import Chain
+    from unipoly.captions.mixtures import polymer_caption
 
     texts = {}
     for polymer_id, smiles, facts in stored_facts(state, ids):
-        texts[polymer_id] = offline_caption(Chain(smiles), facts)
+        texts[polymer_id] = polymer_caption(smiles, facts)
         progress("Writing captions", len(texts), len(ids))
     return texts
 

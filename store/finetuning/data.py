@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from unipoly.captions.offline import offline_caption
-from unipoly.chem.chain import Chain
+from unipoly.captions.mixtures import polymer_caption
 from unipoly.embedding.embedder import resolve_model
-from unipoly.embedding.stream import featurise_jobs
 from unipoly.errors import UnipolyError
+from unipoly.featurise.many import featurise_many
 from unipoly.models.folder import read_config
 from unipoly.records import Facts
 from unipoly.support.progress import Progress
@@ -45,9 +44,9 @@ def read_dataset(
     labels = [read_labels(state, entry, where) for entry in entries]
     ids = sorted({polymer_id for one in labels for polymer_id in one.ids})
     records, bare_texts = [], []
-    for record in featurise_jobs(list(stored_jobs(state, ids)), workers):
+    for record in featurise_many(list(stored_jobs(state, ids)), workers):
         records.append(record)
-        bare_texts.append(offline_caption(Chain(record.smiles), Facts()))
+        bare_texts.append(polymer_caption(record.smiles, Facts()))
         progress("Featurising", len(records), len(ids))
     return Dataset(records, [one.target for one in labels], label_matrix(labels, ids), bare_texts)
 

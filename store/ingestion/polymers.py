@@ -112,9 +112,9 @@ def _run(
         from unipoly.embedding.cluster import embed_on_ray
 
         return embed_on_ray(jobs, transaction.pending().model_folder(), engine.ray, engine.device, set_aside)
-    from unipoly.featurise.workers import featurise_all
+    from unipoly.featurise.many import featurise_many
 
-    records = featurise_all(jobs, engine.workers, on_failure=set_aside)
+    records = featurise_many(jobs, engine.workers, set_aside)
     return embed_records(records, embedder)
 
 

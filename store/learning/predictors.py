@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from unipoly.embedding.stream import featurise_jobs
 from unipoly.errors import UnipolyError
 from unipoly.heads.features.inputs import Inputs
 from unipoly.heads.features.names import TEXT_FEATURES
@@ -103,9 +102,11 @@ class Finetuned:
             self.model.require(name)
 
     def __call__(self, candidates: Sequence[Candidate]) -> list[Columns]:
+        from unipoly.featurise.many import featurise_many
+
         stored = stored_jobs(self.state, [one.polymer_id for one in candidates if one.polymer_id])
         jobs = [next(stored) if one.polymer_id else Job(str(one.smiles)) for one in candidates]
-        records = list(featurise_jobs(jobs, self.workers))
+        records = list(featurise_many(jobs, self.workers))
         return [
             {"property": name, "head": self.name, **vars(self.model.predict(records, name))} for name in self.properties
         ]

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from unipoly.embedding.embedder import Embedder
-from unipoly.embedding.stream import embed_records, featurise_jobs
+from unipoly.embedding.stream import embed_records
 from unipoly.errors import UnipolyError
 from unipoly.heads.estimator import HeadRecipe
 from unipoly.heads.features.inputs import Inputs
@@ -89,19 +89,19 @@ def with_bare_captions(state: State, problem: Problem, labels: Labels, device: s
 
     This is the one case in which training runs the model, and only for polymers whose stored caption says more.
     """
-    from unipoly.captions.offline import offline_caption
-    from unipoly.chem.chain import Chain
+    from unipoly.captions.mixtures import polymer_caption
+    from unipoly.featurise.many import featurise_many
 
     blocks = {name: problem.inputs.blocks[name].copy() for name in TEXT_FEATURES if name in problem.recipe.features}
     if not blocks:
         return problem
     jobs = {}
     for row, job in enumerate(stored_jobs(state, labels.ids)):
-        if (caption := offline_caption(Chain(job.smiles), Facts())) != job.caption:
+        if (caption := polymer_caption(job.smiles, Facts())) != job.caption:
             jobs[row] = replace(job, caption=caption)
     if jobs:
         rows, done = list(jobs), 0
-        for records, vectors in embed_records(featurise_jobs(list(jobs.values())), store_embedder(state, device)):
+        for records, vectors in embed_records(featurise_many(list(jobs.values())), store_embedder(state, device)):
             for name, block in blocks.items():
                 block[rows[done : done + len(records)]] = vectors[name]
             done += len(records)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from unipoly.embedding.stream import embed_records, featurise_jobs
+from unipoly.embedding.stream import embed_records
 from unipoly.errors import UnipolyError
 from unipoly.models.modalities import TEXT_VECTORS
 from unipoly.records import Job
@@ -46,7 +46,7 @@ def store_embedder(state: State, device: str = "auto", *, text: bool = True) -> 
 
 def has_drifted(state: State, space: Space, embedder: "Embedder", *, text: bool = True) -> bool:
     """Embed a few stored polymers again and compare. This catches changes in RDKit, torch and our own code alike."""
-    from unipoly.featurise import featurise
+    from unipoly.featurise.many import featurise_many
 
     if embedder.model_id != space.model_id:
         return True
@@ -55,7 +55,7 @@ def has_drifted(state: State, space: Space, embedder: "Embedder", *, text: bool 
         return False
     stored = dataset.take(np.unique(np.linspace(0, size - 1, _PROBES, dtype=int)).tolist())
     ids = stored["polymer_id"].to_pylist()
-    records = [featurise(job) for job in stored_jobs(state, ids)]
+    records = list(featurise_many(stored_jobs(state, ids)))
     fresh = embedding_rows(space, ids, records, embedder.embed(records, text=text))
     if any(not fresh[name].equals(stored[name]) for name in ("bits", "count_keys")):
         return True
@@ -77,9 +77,11 @@ def vectors_for(
     new = [smiles for smiles in dict.fromkeys(canonicals) if smiles not in ids]
     parts = [state.rows("embeddings", list(ids.values()), columns)]
     if new:
+        from unipoly.featurise.many import featurise_many
+
         text = any(name in TEXT_VECTORS for name in columns)
         embedder = store_embedder(state, device, text=text)
-        records = featurise_jobs([Job(smiles) for smiles in new], workers)
+        records = featurise_many([Job(smiles) for smiles in new], workers)
         for chunk, vectors in embed_records(records, embedder, text=text):
             parts.append(embedding_rows(state.space, [None] * len(chunk), chunk, vectors).select(columns))
     position = {smiles: index for index, smiles in enumerate([*ids, *new])}

@@ -33,7 +33,7 @@ def embedding_rows(
     space: Space, ids: Sequence[str | None], records: Sequence[Record], vectors: Mapping[str, np.ndarray]
 ) -> pa.Table:
     """Rows of a space's table, without the columns that ``vectors`` lacks."""
-    no_geometry = np.array([record.conformer is None for record in records])
+    no_geometry = np.array([not record.has_geometry for record in records])
     columns = {"polymer_id": pa.array(ids, pa.string())}
     for name in (*VECTOR_COLUMNS, "caption_vec"):
         if name in vectors:

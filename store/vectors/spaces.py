@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from unipoly.embedding.stream import embed_records, featurise_jobs
+from unipoly.embedding.stream import embed_records
 from unipoly.models.modalities import TEXT_VECTORS
 from unipoly.support.progress import Progress, silent
 from unipoly_store.storage.catalog import Space
@@ -51,7 +51,7 @@ def embed(
     """
     from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES
     from unipoly.embedding.embedder import Embedder, resolve_model
-    from unipoly.featurise.workers import featurise_all
+    from unipoly.featurise.many import featurise_many
 
     state = store.read()
     folder = state.model_folder() if model is None else resolve_model(model)
@@ -68,7 +68,7 @@ def embed(
         present = state.table(space.table, ["polymer_id"])["polymer_id"].combine_chunks()
         missing = ids.filter(pc.invert(pc.is_in(ids, present))).to_pylist()
         done = 0
-        for records, vectors in embed_records(featurise_all(stored_jobs(state, missing), workers), embedder):
+        for records, vectors in embed_records(featurise_many(stored_jobs(state, missing), workers), embedder):
             transaction.append(
                 space.table, embedding_rows(space, missing[done : done + len(records)], records, vectors)
             )
@@ -100,6 +100,8 @@ def set_captions(
     workers: int | None = None,
 ) -> int:
     """Give committed polymers these captions, by id, and the vectors that follow. Returns how many changed."""
+    from unipoly.featurise.many import featurise_many
+
     state = transaction.state
     stored = state.table("polymers", ["polymer_id", "caption", "caption_source"], ids=captions).to_pylist()
     ids = [
@@ -113,7 +115,7 @@ def set_captions(
     jobs = [replace(job, caption=captions[id_]) for id_, job in zip(ids, stored_jobs(state, ids), strict=True)]
     parts = [
         embedding_rows(state.space, [None] * len(records), records, vectors).select(TEXT_VECTORS)
-        for records, vectors in embed_records(featurise_jobs(jobs, workers), embedder)
+        for records, vectors in embed_records(featurise_many(jobs, workers), embedder)
     ]
     transaction.update("embeddings", pa.concat_tables(parts).add_column(0, "polymer_id", [ids]))
     texts = {"polymer_id": ids, "caption": [captions[id_] for id_ in ids], "caption_source": [source] * len(ids)}

@@ -24,7 +24,7 @@ _PADDING = (
 _CLASSES_WITHOUT_AROMATICITY = {"polyarylene", "polythiophene", "conjugated polymer", "polysaccharide", "polybenzazole"}
 
 
-def _join(items: Sequence[str]) -> str:
+def join_words(items: Sequence[str]) -> str:
     *leading, last = items[:_LISTED]
     return f"{', '.join(leading)} and {last}" if leading else last
 
@@ -45,54 +45,55 @@ def _aromaticity(anatomy: Anatomy) -> str:
     return "semi-aromatic" if anatomy.aromatic_share else "aliphatic"
 
 
-def _family(anatomy: Anatomy) -> Family:
+def family_of(anatomy: Anatomy) -> Family:
     return FAMILIES.get(f"{_aromaticity(anatomy)} {anatomy.polymer_class}") or FAMILIES[anatomy.polymer_class]
 
 
-def _class_sentence(anatomy: Anatomy) -> str:
+def class_phrase(anatomy: Anatomy) -> str:
+    """Such as "a fluorinated aromatic polyimide"."""
     words = [anatomy.polymer_class]
     organic_heterochain = anatomy.main_chain_elements > {"C"} or anatomy.polymer_class == "polyketone"
     if organic_heterochain and anatomy.polymer_class not in _CLASSES_WITHOUT_AROMATICITY:
         words.insert(0, _aromaticity(anatomy))
     if is_fluorinated(anatomy) and anatomy.polymer_class != "fluoropolymer":
         words.insert(0, "fluorinated")
-    return f"This polymer is {'an' if words[0][0] in 'aeiou' else 'a'} {' '.join(words)}."
+    return f"{'an' if words[0][0] in 'aeiou' else 'a'} {' '.join(words)}"
 
 
 def _structure_sentences(anatomy: Anatomy) -> list[str]:
     sentences = []
     if anatomy.linkages:
-        sentences.append(f"Its backbone has {_join(anatomy.linkages)} linkages.")
+        sentences.append(f"Its backbone has {join_words(anatomy.linkages)} linkages.")
     elif not anatomy.ring_share and anatomy.main_chain_elements == {"C"}:
         sentences.append("Its backbone is a saturated carbon chain.")
     if anatomy.backbone_rings:
-        sentences.append(f"The chain runs through {_join(anatomy.backbone_rings)} rings.")
+        sentences.append(f"The chain runs through {join_words(anatomy.backbone_rings)} rings.")
     if anatomy.side_groups:
-        sentences.append(f"It carries {_join(anatomy.side_groups)} side groups.")
+        sentences.append(f"It carries {join_words(anatomy.side_groups)} side groups.")
     if anatomy.side_rings:
-        sentences.append(f"It has pendant {_join(anatomy.side_rings)} rings.")
+        sentences.append(f"It has pendant {join_words(anatomy.side_rings)} rings.")
     return sentences
 
 
-def _name_sentences(facts: Facts, derived_class: str) -> list[str]:
+def name_sentences(facts: Facts, derived_class: str) -> list[str]:
     sentences = []
     if names := _within(facts.names, _FACT_WORDS["names"]):
-        sentences.append(f"It is known as {_join(names)}.")
+        sentences.append(f"It is known as {join_words(names)}.")
     stated = (facts.polymer_class or "").lower()
     if stated.removesuffix("s") not in ("", derived_class):
         classes = _within([name.strip() for name in stated.split(",") if name.strip()], _FACT_WORDS["class"])
-        sentences += [f"It is listed under {_join(classes)}."] if classes else []
+        sentences += [f"It is listed under {join_words(classes)}."] if classes else []
     return sentences
 
 
-def _synthesis_sentence(facts: Facts, family: Family) -> str:
+def synthesis_sentence(facts: Facts, family: Family) -> str:
     words = "; ".join(f"{key} {value}" for key, value in facts.synthesis).split()
     if not words:
         return f"Such polymers are usually made by {family.route}."
     return f"Reported synthesis: {' '.join(words[: _FACT_WORDS['synthesis']]).rstrip('.,;')}."
 
 
-def _fit(sentences: list[tuple[int, str]]) -> str:
+def fit_sentences(sentences: list[tuple[int, str]]) -> str:
     """Join, in their order, as many (priority, sentence) pairs as fit. Lower priorities are taken first."""
     by_priority = [text for _, text in sorted(sentences, key=lambda pair: pair[0])]
     kept = set(_within(by_priority, MOST_WORDS))
@@ -110,15 +111,15 @@ def offline_caption(chain: Chain, facts: Facts) -> str:
     chemistry suggests.
     """
     anatomy, facts = Anatomy(chain), safe_facts(facts)
-    family = _family(anatomy)
+    family = family_of(anatomy)
     traits = list(distinctive_traits(anatomy))
-    return _fit(
+    return fit_sentences(
         [
-            (0, _class_sentence(anatomy)),
-            *((0, embeddable_text(text)) for text in _name_sentences(facts, anatomy.polymer_class)),
+            (0, f"This polymer is {class_phrase(anatomy)}."),
+            *((0, embeddable_text(text)) for text in name_sentences(facts, anatomy.polymer_class)),
             (0, f"Repeat unit {chain.formula}, {chain.weight:.0f} g/mol."),
             *((1, text) for text in _structure_sentences(anatomy)),
-            (0 if facts.synthesis else 4, embeddable_text(_synthesis_sentence(facts, family))),
+            (0 if facts.synthesis else 4, embeddable_text(synthesis_sentence(facts, family))),
             (1, f"Polymers of this class tend to be {family.traits}."),
             *((2 if rank < 2 else 5, text) for rank, text in enumerate(traits)),
             *((6, text) for text in general_traits(anatomy)),

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterable
+from typing import Any
 
 from unipoly.captions.facts import safe_facts
 from unipoly.chem.anatomy import Anatomy
 from unipoly.chem.chain import Chain
-from unipoly.records import Facts
+from unipoly.chem.notations.registry import read_polymer
+from unipoly.records import Facts, has_several_units
 
 PROMPT_VERSION = "1"  # Stored with each caption. Raise it whenever the wording below changes.
 _CHARACTERS_PER_TOKEN = 4
@@ -50,25 +52,36 @@ def build_prompt(smiles: str, facts: Facts) -> Messages:
 
     The part that every polymer shares comes first, where an endpoint can cache it.
     """
-    chain, facts = Chain(smiles), safe_facts(facts)
-    anatomy = Anatomy(chain)
-    known = {
-        "smiles": smiles,
-        "names": facts.names,
-        "polymer_class": facts.polymer_class or anatomy.polymer_class,
-        "repeat_unit_formula": chain.formula,
-        "repeat_unit_weight_g_per_mol": round(chain.weight, 2),
-        "backbone_linkages": anatomy.linkages,
-        "backbone_rings": anatomy.backbone_rings,
-        "side_groups": anatomy.side_groups + anatomy.side_rings,
-        "synthesis": dict(facts.synthesis),
-    }
+    facts = safe_facts(facts)
+    known = _of_mixture(smiles) if has_several_units(smiles) else _of_unit(smiles)
+    stated = {"names": facts.names, "polymer_class": facts.polymer_class or known.pop("polymer_class", None)}
+    known = {"smiles": smiles, **stated} | known | stated | {"synthesis": dict(facts.synthesis)}
     as_json = json.dumps({key: value for key, value in known.items() if value}, ensure_ascii=False)
     examples = "\n\n".join(f"Example {number}: {text}" for number, text in enumerate(_EXAMPLES, start=1))
     return [
         {"role": "system", "content": f"{_TASK}\n\n{examples}"},
         {"role": "user", "content": f"{as_json}\nDescribe this polymer in one short paragraph of five sentences."},
     ]
+
+
+def _of_unit(smiles: str) -> dict[str, Any]:
+    chain = Chain(smiles)
+    anatomy = Anatomy(chain)
+    return {
+        "smiles": smiles,
+        "polymer_class": anatomy.polymer_class,
+        "repeat_unit_formula": chain.formula,
+        "repeat_unit_weight_g_per_mol": round(chain.weight, 2),
+        "backbone_linkages": anatomy.linkages,
+        "backbone_rings": anatomy.backbone_rings,
+        "side_groups": anatomy.side_groups + anatomy.side_rings,
+    }
+
+
+def _of_mixture(line: str) -> dict[str, Any]:
+    polymer = read_polymer(line)
+    units = [_of_unit(each.smiles) | {"mass_fraction": each.parts and each.parts / 1000} for each in polymer.components]
+    return {"kind": polymer.kind, "repeat_units": [{key: fact for key, fact in unit.items() if fact} for unit in units]}
 
 
 def estimate_tokens(prompts: Iterable[Messages]) -> int:

@@ -14,12 +14,15 @@ from rdkit.Chem.Draw import rdMolDraw2D
 from rdkit.Geometry import Point2D, Point3D
 
 from unipoly.chem.chain import Chain
+from unipoly.chem.notations.registry import read_polymer
+from unipoly.records import has_several_units
 
 CELL = (300, 190)  # Width and height of one structure, in pixels.
 _LINE = 1.2
 _END_BOND = 2.0  # In RDKit's drawing units, where a bond is 1.5: room for a bracket beside an atom's label.
 _CROWDED = 1.1
 _BRACKET = 0.75  # Half a bracket's height.
+_GAP = 2.5  # Between the units of a copolymer.
 _SVG = "{http://www.w3.org/2000/svg}"
 
 
@@ -72,10 +75,10 @@ def _lay_out(mol: Chem.Mol, ends: Sequence[int]) -> np.ndarray:
     return positions
 
 
-def _add_brackets(mol: Chem.Mol, ends: Sequence[int], positions: np.ndarray) -> None:
+def _add_brackets(mol: Chem.Mol, ends: Sequence[int], positions: np.ndarray, label: str) -> None:
     """Mark the unit as a structural repeating unit, with a bracket across each end bond."""
     unit = Chem.CreateMolSubstanceGroup(mol, "SRU")
-    unit.SetProp("LABEL", "n")
+    unit.SetProp("LABEL", label)
     unit.SetAtoms([index for index in range(mol.GetNumAtoms()) if index not in ends])
     for end in ends:
         bond = mol.GetAtomWithIdx(end).GetBonds()[0]
@@ -88,17 +91,39 @@ def _add_brackets(mol: Chem.Mol, ends: Sequence[int], positions: np.ndarray) -> 
 
 
 def bracketed(smiles: str) -> Chem.Mol:
-    """A canonical repeat unit, ready to draw. A one-carbon unit is doubled, so that PTFE looks like PTFE."""
+    """A stored polymer, ready to draw. Several units stand side by side, each with its share beside its bracket."""
+    if not has_several_units(smiles):
+        return _unit(smiles, "n", np.zeros(3), double=True)
+    polymer = read_polymer(smiles)
+    by_mole = polymer.has_shares and polymer.basis == "mol"
+    whole, corner, lowest = Chem.RWMol(), np.zeros(3), 0.0
+    for place, each in enumerate(polymer.components):
+        share = each.mole_fraction if by_mole else each.mass_fraction
+        label = "n" if share is None else f"{100 * share:.3g} {polymer.basis}%"
+        if place and place % max(2, round(len(polymer.components) ** 0.5)) == 0:
+            corner = np.array([0.0, lowest - _GAP, 0.0])
+        unit = _unit(each.counted if by_mole else each.smiles, label, corner, double=not by_mole)
+        positions = unit.GetConformer().GetPositions()
+        corner, lowest = np.array([positions[:, 0].max() + _GAP, corner[1], 0.0]), min(lowest, positions[:, 1].min())
+        whole.InsertMol(unit)
+    Chem.FastFindRings(whole)
+    return whole
+
+
+def _unit(smiles: str, label: str, corner: np.ndarray, double: bool) -> Chem.Mol:
+    """One unit in brackets. With ``double``, a one-carbon unit is drawn twice, so that PTFE looks like PTFE."""
     chain = Chain(smiles)
     one_carbon = len(chain.path) == 1 and chain.mol.GetAtomWithIdx(chain.path[0]).GetSymbol() == "C"
-    mol = Chem.Mol(chain.oligomer(2 if one_carbon else 1))
+    mol = Chem.Mol(chain.oligomer(2 if one_carbon and double else 1))
     ends = range(mol.GetNumAtoms() - len(chain.ends), mol.GetNumAtoms())
     positions = _lay_out(mol, ends)
+    positions += corner - [positions[:, 0].min(), positions[:, 1].max(), 0.0]  # Its top left goes to the corner.
+    mol.GetConformer().SetPositions(positions)
     mol = rdMolDraw2D.PrepareMolForDrawing(mol, addChiralHs=False)
     for end in ends:
         mol.GetAtomWithIdx(end).SetIsotope(0)
         mol.GetAtomWithIdx(end).SetProp("atomLabel", "")
-    _add_brackets(mol, ends, positions)
+    _add_brackets(mol, ends, positions, label)
     return mol
 
 
@@ -109,6 +134,8 @@ def _draw(drawer: rdMolDraw2D.MolDraw2D, smiles: str, scale: int = 1) -> rdMolDr
     options.bondLineWidth = _LINE * scale
     options.minFontSize = 7 * scale
     options.annotationFontScale = 0.9
+    if has_several_units(smiles):
+        options.padding = 0.11  # RDKit leaves no room for the labels of brackets.
     options.singleColourBonds = True
     options.updateAtomPalette({9: (0, 0.5, 0.5), 16: (0.65, 0.5, 0), 17: (0, 0.55, 0)})
     drawer.DrawMolecule(bracketed(smiles))

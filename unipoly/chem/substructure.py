@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from rdkit import Chem, rdBase
 
 from unipoly.chem.chain import Chain
+from unipoly.chem.notations.registry import read_polymer
+from unipoly.chem.sequences import piece_shares
 from unipoly.errors import UnipolyError
+from unipoly.records import has_several_units
 
 
 def _aromatise(smarts: str) -> str:
@@ -34,7 +38,7 @@ def _required_symbols(pattern: Chem.Mol) -> set[str]:
 
 
 def matcher(smarts: str) -> Callable[[str], bool]:
-    """A test of whether the chain of a canonical repeat unit contains a SMARTS pattern.
+    """A test of whether a stored polymer contains a SMARTS pattern: in the chain of any unit, or at a junction.
 
     The pattern may span any number of units. It must start in the middle unit of an oligomer that is long enough to
     keep it clear of the ends.
@@ -51,6 +55,10 @@ def matcher(smarts: str) -> Callable[[str], bool]:
     def contains(smiles: str) -> bool:
         if not all(symbol in smiles.lower() for symbol in required):
             return False
+        return any(map(in_chain, piece_shares(read_polymer(smiles)) if has_several_units(smiles) else [smiles]))
+
+    @lru_cache(maxsize=10_000)
+    def in_chain(smiles: str) -> bool:
         chain = Chain(smiles)
         segment, middle = chain.segment(reach)
         first_end = segment.GetNumAtoms() - len(chain.ends)

@@ -23,7 +23,7 @@ import numpy as np
 
 from unipoly.embedding.embedder import Embedder
 from unipoly.errors import StructureError, UnipolyError
-from unipoly.featurise.workers import featurise_all
+from unipoly.featurise.many import featurise_many
 from unipoly.records import Job, Record
 from unipoly.support.batching import batched
 
@@ -44,7 +44,7 @@ def embed_on_ray(
     """Yield blocks of records, in the jobs' order, each with what ``Embedder.embed`` returns for it.
 
     ``address`` is the head's ``HOST:PORT``, or ``auto``; this process must run on one of the cluster's nodes. Work
-    lost with a node is redone. ``on_failure`` is as in ``featurise_all``.
+    lost with a node is redone. ``on_failure`` is as in ``featurise_many``.
     """
     with _connected(address) as ray:
         resources = ray.cluster_resources()
@@ -127,7 +127,7 @@ def _featurise(row: Packed, versions: dict[str, str]) -> Packed:
     if _versions() != versions:
         raise UnipolyError(f"A node has {_versions()}, and would give other vectors than {versions}.")
     failures: list[tuple[Job, str]] = []
-    records = list(featurise_all(_unpack(row), 1, on_failure=lambda job, error: failures.append((job, str(error)))))
+    records = list(featurise_many(_unpack(row), 1, on_failure=lambda job, error: failures.append((job, str(error)))))
     return _pack((records, failures))
 
 

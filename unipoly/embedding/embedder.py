@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from cachetools import LRUCache
 
 from unipoly.embedding.batches import run_batched
 from unipoly.embedding.cache import cache_folder
@@ -14,9 +15,9 @@ from unipoly.embedding.placement import Placement, Runner, batch_budget
 from unipoly.errors import UnipolyError
 from unipoly.models.config import ModelConfig
 from unipoly.models.folder import model_id, read_card, read_config
-from unipoly.models.inputs import Arrays, stack
-from unipoly.models.reader import Reader
-from unipoly.models.registry import KINDS, PRESETS
+from unipoly.models.inputs import stack
+from unipoly.models.reader import Reader, parts_of
+from unipoly.models.registry import KINDS, PRESETS, SOURCES
 from unipoly.records import Record
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 SHIPPED = Path(__file__).parent.parent / "weights"
 _FUSION = "fusion"
+_CACHED_PIECES = 40_000  # Vectors, about 50 MB.
 
 
 def resolve_model(name_or_dir: str | Path) -> Path:
@@ -56,6 +58,7 @@ class Embedder:
         self.threads = threads
         self._device = device
         self._placement = Placement(device)
+        self._pieces: LRUCache[tuple[str, str], np.ndarray] = LRUCache(_CACHED_PIECES)
         self._runners: dict[tuple[str, str], Runner] = {}
 
     @cached_property
@@ -80,17 +83,17 @@ class Embedder:
         the three that depend on it are left out.
         """
         device, modalities = self._choose(len(records)), self.config.modalities
-        wanted = [modality for modality in modalities if text or modality != "text"]
-        samples = self._reader.read(records, wanted)
-        present = np.array([[modality in sample for modality in modalities] for sample in samples])
+        present = np.zeros((len(records), len(modalities)), bool)
         vectors = np.full((*present.shape, self.config.width), np.nan, np.float32)
         result = {}
-        for modality in wanted:
-            slot = modalities.index(modality)
-            if items := [sample[modality] for sample in samples if modality in sample]:
-                vectors[present[:, slot], slot], encoded = self._encode(modality, items, device)
-                if modality == "text":
-                    result["caption_vec"] = encoded
+        for slot, modality in enumerate(modalities):
+            if modality != "text":
+                vectors[:, slot], present[:, slot] = self._structure_vectors(records, modality, device)
+            elif text:
+                vectors[:, slot], result["caption_vec"] = self._encode(records, modality, device)
+                present[:, slot] = True
+            else:
+                continue
             result[f"{modality}_vec"] = vectors[:, slot].copy()
         result["fused_structure"] = self._fuse(vectors, present & (np.array(modalities) != "text"), device)
         if text:
@@ -99,10 +102,33 @@ class Embedder:
 
     def encode_text(self, texts: Sequence[str]) -> np.ndarray:
         """Return float32 [len(texts), d], in the space of ``caption_vec``."""
-        return self._encode("text", self._reader.inputs["text"].prepare(texts), self._choose(len(texts)))[1]
+        return self._run("text", texts, self._choose(len(texts)))[1]
 
-    def _encode(self, modality: str, items: Sequence[Arrays], device: str) -> list[np.ndarray]:
+    def _structure_vectors(
+        self, records: Sequence[Record], modality: str, device: str
+    ) -> tuple[np.ndarray, list[bool]]:
+        """One modality's vectors [n, width], and who has it. A copolymer's is the mean of its pieces'."""
+        parts = [parts_of(record, modality) for record in records]
+        vectors = np.full((len(records), self.config.width), np.nan, np.float32)
+        if whole := [row for row, record in enumerate(records) if parts[row] and not record.pieces]:
+            vectors[whole] = self._encode([records[row] for row in whole], modality, device)[0]
+        mixed = [row for row, record in enumerate(records) if parts[row] and record.pieces]
+        pieces = {(modality, part.smiles): part for row in mixed for part, _ in parts[row]}
+        known = {key: self._pieces[key] for key in pieces if key in self._pieces}
+        if new := {key: part for key, part in pieces.items() if key not in known}:
+            known |= dict(zip(new, self._encode(list(new.values()), modality, device)[0], strict=True))
+            self._pieces.update(known)
+        for row in mixed:
+            vectors[row] = sum(share * known[modality, part.smiles] for part, share in parts[row])
+        return vectors, list(map(bool, parts))
+
+    def _encode(self, records: Sequence[Record], modality: str, device: str) -> list[np.ndarray]:
+        return self._run(modality, list(map(SOURCES[modality], records)), device)
+
+    def _run(self, modality: str, sources: Sequence[Any], device: str) -> list[np.ndarray]:
+        """The projections [n, width] and the encoder's own outputs [n, any]."""
         reader = self._reader.inputs[modality]
+        items = reader.prepare(sources)
         sizes = [reader.size(item) for item in items]
         return run_batched(self._runner(modality, device), items, reader.collate, sizes, batch_budget(device))
 

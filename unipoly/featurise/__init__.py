@@ -1,4 +1,4 @@
-"""From a canonical repeat unit to the arrays that the model and the heads read."""
+"""From a polymer to the arrays that the model and the heads read."""
 
 from unipoly.captions.offline import offline_caption
 from unipoly.captions.scrub import embeddable_text
@@ -8,11 +8,14 @@ from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES, chain_descriptors
 from unipoly.chem.fingerprint import chain_fingerprints
 from unipoly.chem.geometry.conformer import make_conformer
 from unipoly.chem.graph import periodic_graph
-from unipoly.records import Descriptors, Job, Record
+from unipoly.featurise.mixtures import Mixture
+from unipoly.records import Descriptors, Job, Record, has_several_units
 
 
 def featurise(job: Job) -> Record:
-    """Compute every modality's input in this process. ``workers`` does it in parallel and survives crashes."""
+    """Compute every modality's input in this process. ``many`` does it in parallel and survives crashes."""
+    if has_several_units(job.smiles):
+        return Mixture.of(job).record(featurise)
     chain = Chain(job.smiles)
     conformer = job.conformer
     if conformer is None and job.make_conformer:

@@ -2,7 +2,6 @@
 
 from pkgutil import resolve_name
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -67,9 +66,9 @@ class UniPoly(nn.Module):
         present = torch.zeros(shape, dtype=torch.bool, device=self.device)
         for modality, groups in batch.groups.items():
             slot, branch = self.config.modalities.index(modality), self.branch(modality)
-            rows = to_device(np.concatenate([rows for rows, _ in groups]), self.device)
-            encoded = torch.cat([branch.encoder(**self._tensors(arrays)) for _, arrays in groups])
-            vectors[rows, slot] = branch.projection(encoded).float()
+            rows, items, shares = (to_device(array, self.device) for array in batch.mixing[modality])
+            projected = branch.projection(torch.cat([branch.encoder(**self._tensors(arrays)) for arrays in groups]))
+            vectors[:, slot].index_add_(0, rows, projected.float()[items] * shares.unsqueeze(1))
             present[rows, slot] = True
         return vectors, present
 

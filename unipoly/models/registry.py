@@ -18,7 +18,7 @@ SOURCES: dict[str, Callable[[Record], Any]] = {
     "fingerprint": lambda record: record,
     "text": lambda record: record.text,
 }
-"""What each modality reads from a record. None means that the polymer lacks the modality."""
+"""What each modality reads from the record of one unit, or for text from any record."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 import rdkit
 
 from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES
-from unipoly.chem.identity import canonical_smiles
+from unipoly.chem.notations.registry import read_polymer
 from unipoly.errors import StructureError
 from unipoly.featurise.workers import featurise_all
 from unipoly.models.config import ModelConfig
@@ -34,14 +34,15 @@ _UNREAD_CAPTION = "Not captioned."
 
 
 def distinct_jobs(polymers: Iterable[str | Job], seed: int, progress: Progress = silent) -> list[Job]:
-    """Return a job for each distinct polymer, shuffled. Unusable structures are left out, with a warning."""
+    """Return a job for each distinct repeat unit, shuffled. Unusable structures are left out, with a warning."""
     jobs: dict[str, Job] = {}
     errors = []
     for done, polymer in enumerate(polymers, start=1):
         job = Job(polymer) if isinstance(polymer, str) else polymer
         try:
-            smiles = canonical_smiles(job.smiles)
-            jobs.setdefault(smiles, replace(job, smiles=smiles))
+            units = [each.smiles for each in read_polymer(job.smiles).components]
+            for smiles in units:  # What is said of a copolymer is not true of its units.
+                jobs.setdefault(smiles, replace(job, smiles=smiles) if len(units) == 1 else Job(smiles))
         except StructureError as error:
             errors.append(str(error))
         progress("Reading structures", done, None)

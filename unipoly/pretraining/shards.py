@@ -37,6 +37,7 @@ def cached(path: Path, compute: Callable[[T], Sequence[Arrays]], source: T) -> l
 
 def pack(record: Record) -> Arrays:
     """Return as arrays what the model reads of a record."""
+    assert record.graph is not None
     conformer = record.conformer or Conformer(np.empty(0, np.uint8), np.empty((0, 3), np.float32))
     return {
         "smiles": np.frombuffer(record.smiles.encode(), np.uint8),

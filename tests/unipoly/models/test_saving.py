@@ -21,7 +21,7 @@ def only(modality):
 
 def encode(model, modality, record):
     reader = Reader(model.config)
-    ((_, arrays),) = reader.collate(reader.read([record])).groups[modality]
+    (arrays,) = reader.collate(reader.read([record])).groups[modality]
     tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
     return model.eval().branch(modality).encoder(**tensors)[0], tensors
 

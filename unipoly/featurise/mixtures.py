@@ -1,0 +1,62 @@
+"""The record of a copolymer or blend, mixed from those of its pieces."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from unipoly.captions.mixtures import mixture_caption
+from unipoly.captions.scrub import embeddable_text
+from unipoly.chem.notations.registry import read_polymer
+from unipoly.chem.polymer import Polymer
+from unipoly.chem.sequences import piece_shares, unit_shares
+from unipoly.chem.statement import BLEND
+from unipoly.records import Counts, Descriptors, Job, Piece, Record
+
+_UNREAD = "Not captioned."
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """A job for a polymer of several units, as jobs for its pieces, each with its two shares as in ``Piece``."""
+
+    job: Job
+    polymer: Polymer
+    pieces: dict[Job, tuple[float, float]]
+
+    @classmethod
+    def of(cls, job: Job) -> "Mixture":
+        polymer = read_polymer(job.smiles)
+        units = unit_shares(polymer)
+        pieces = {
+            Job(smiles, caption=_UNREAD, make_conformer=smiles in units): (share, units.get(smiles, 0.0))
+            for smiles, share in piece_shares(polymer).items()
+        }
+        return cls(job, polymer, pieces)
+
+    def record(self, record_of: Callable[[Job], Record]) -> Record:
+        """Counts and descriptors are the pieces' means by share, and a bit is set if any piece sets it."""
+        pieces = tuple(Piece(record_of(job), *shares) for job, shares in self.pieces.items())
+        units = [piece.record for piece in pieces if piece.unit_share]
+        present = [piece for piece in pieces if piece.share]
+        descriptors = sum(piece.share * piece.record.descriptors.values.astype(float) for piece in present)
+        caption = self.job.caption or mixture_caption(self.polymer, self.job.facts)
+        return Record(
+            smiles=self.polymer.key,
+            formula=" + ".join(unit.formula for unit in units),
+            caption=caption,
+            text=embeddable_text(caption),
+            graph=None,
+            conformer=None,
+            counts=_mean_counts(present),
+            bits=np.bitwise_or.reduce([piece.record.bits for piece in present]),
+            descriptors=Descriptors(units[0].descriptors.names, np.asarray(descriptors, np.float32)),
+            polymer_class=f"{units[0].polymer_class} {BLEND if self.polymer.kind == BLEND else 'copolymer'}",
+            pieces=pieces,
+        )
+
+
+def _mean_counts(pieces: list[Piece]) -> Counts:
+    keys, places = np.unique(np.concatenate([piece.record.counts.keys for piece in pieces]), return_inverse=True)
+    values = np.concatenate([piece.share * piece.record.counts.values for piece in pieces])
+    return Counts(keys, np.bincount(places, values).astype(np.float32))
