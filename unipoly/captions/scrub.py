@@ -1,7 +1,13 @@
-"""Remove property figures from text, so that no label leaks into a caption's vector or a prompt."""
+"""Remove property figures from text, so that no label leaks into a caption's vector or a prompt.
+
+Time is linear in the text. For that, a pattern that can start again inside its own match repeats a bounded number of
+times, a sentence is searched once for its context, and passes over it are counted.
+"""
 
 import re
+from functools import partial
 
+_MOST_PASSES = 8
 _DIGITS = r"(?:\d+(?:[.,]\d+)*|\.\d+)"
 _POWER = r"(?:[eE][-+−]?\d+|\s*\^\s*[({]?[-+−]?\d+[)}]?|[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
 _NUMBER = rf"(?>[-+−–]?{_DIGITS}(?:\s*[x×*·]\s*10(?:[-−]\d+|\d+)?)?{_POWER}?)"
@@ -12,7 +18,7 @@ _UNIT_NAME = (
     r"|[cmnµμ]m|[mk]?N|ppm|meq|m?mol|dL)"
 )
 _PER_UNIT = r"(?:\s?[/·⋅*]\s?\(?|[-.\s](?=(?:[cm]?m|mol|K)(?![a-z])))[A-Za-zµμ]{1,4}(?:\^?[-−]?\d|[⁻¹²³]+)?"
-_UNIT = rf"(?:[\s-]?{_UNIT_NAME}(?![A-Za-z\d])(?:{_PER_UNIT}(?:(?<=[·⋅* ]K)\))?)*)"
+_UNIT = rf"(?:[\s-]?{_UNIT_NAME}(?![A-Za-z\d])(?:{_PER_UNIT}(?:(?<=[·⋅* ]K)\))?){{0,8}})"
 _SPELLED = (
     r"(?i:(?:(?:minus|zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred|thousand"
     r"|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty)"
@@ -20,7 +26,7 @@ _SPELLED = (
 )
 _LEAD_IN = (
     r"(?:(?:\b(?i:of|at|is|about|around|approximately|approx\.|ca\.|roughly|nearly|near|above|below|over|under"
-    r"|up to|from|between|exceeding|ranging)|[=:~≈<>≤≥])\s*){0,4}"
+    r"|up to|from|between|exceeding|ranging)|[=:~≈<>≤≥])\s*+){0,4}"
 )
 _SYMBOL = r"(?<![A-Za-z])T_?[gmdc]"
 
@@ -31,7 +37,7 @@ _STARTS_ALONE = (
     r"|(?<![\d.,])(?=[-−]?[\d.]+\s?(?:[°º℃]|K\b|[MG]Pa))|(?<=[-_)])(?=\d+\.\d))"
 )
 _ENDS_ALONE = r"(?![A-Za-z\d'′\]]|[-,][A-Za-z(\[])"
-_QUANTITY = rf"{_NUMBER}(?:{_UNIT}?\s*(?:[-–—±~]|\+/-|to|and)\s*{_NUMBER})*(?:(?P<unit>{_UNIT})|{_ENDS_ALONE})"
+_QUANTITY = rf"{_NUMBER}(?:{_UNIT}?\s*+(?:[-–—±~]|\+/-|to|and)\s*+{_NUMBER}){{0,8}}(?:(?P<unit>{_UNIT})|{_ENDS_ALONE})"
 _FIGURE = re.compile(rf"\s?{_LEAD_IN}(?P<figure>{_STARTS_ALONE}{_QUANTITY}|\b{_SPELLED}(?P<spelled_unit>{_UNIT}))")
 
 _MAY_HOLD_FIGURE = re.compile(r"\d|°|%|\bK\b|Pa\b|degree|celsius|kelvin|per\s?cent|pascal|gram", re.IGNORECASE)
@@ -42,25 +48,32 @@ _PROPERTY = re.compile(
 _NYLON = re.compile(r"(?i:nylon|polyamide|\bPA)\s*$")
 _UNIT_WEIGHT = re.compile(r"(?i:repeat(?:ing)? unit|monomer|formula)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(\s+)(?=[A-Z])")
-_LEFTOVER = re.compile(rf"\s*[(\[]\s*(?:{_SYMBOL})?[\s,;]*[)\]]|\s*[,;](?=\s*[,;.)])")
+_LEFTOVER = re.compile(rf"(?<!\s)\s*+(?:[(\[]\s*+(?:{_SYMBOL})?[\s,;]*+[)\]]|[,;](?=\s*+[,;.)]))")
 
 
-def _is_property_figure(match: re.Match[str], strict: bool) -> bool:
-    sentence, figure = match.string, match["figure"]
+def _replacement(match: re.Match[str], *, weight_from: int, names_property: bool) -> str:
+    """Nothing for a property's figure, and any other as it is. Molar masses from ``weight_from`` on are the unit's."""
+    figure, start = match["figure"], match.start("figure")
     if match["unit"] or match["spelled_unit"]:
-        molar_mass = re.search(r"g[/\s·]*mol", figure) is not None
-        return strict or not (molar_mass and _UNIT_WEIGHT.search(sentence, 0, match.start("figure")))
-    if _NYLON.search(sentence, max(match.start("figure") - 12, 0), match.start("figure")):
-        return False
-    small_count = figure.isdigit() and len(figure) <= 2 and match.group().strip() == figure
-    return not small_count or _PROPERTY.search(sentence) is not None
+        stays = start >= weight_from and re.search(r"g[/\s·]*mol", figure) is not None
+    else:
+        small_count = figure.isdigit() and len(figure) <= 2 and match.group().strip() == figure
+        is_nylon = _NYLON.search(match.string, max(start - 12, 0), start) is not None
+        stays = is_nylon or (small_count and not names_property)
+    return match.group() if stays else ""
 
 
 def _scrub_sentence(sentence: str, strict: bool) -> str:
-    scrubbed = _FIGURE.sub(lambda match: "" if _is_property_figure(match, strict) else match.group(), sentence)
-    if scrubbed == sentence:
-        return sentence
-    return _scrub_sentence(_LEFTOVER.sub("", scrubbed).strip(), strict)  # Closing a gap can expose another figure.
+    """Closing a gap can expose another figure. Text in which that does not end loses every digit."""
+    for _ in range(_MOST_PASSES):
+        unit_weight = None if strict else _UNIT_WEIGHT.search(sentence)
+        weight_from = unit_weight.end() if unit_weight else len(sentence)
+        replacement = partial(_replacement, weight_from=weight_from, names_property=bool(_PROPERTY.search(sentence)))
+        scrubbed = _FIGURE.sub(replacement, sentence)
+        if scrubbed == sentence:
+            return sentence
+        sentence = _LEFTOVER.sub("", scrubbed).strip()
+    return re.sub(r"\d+", "", sentence)
 
 
 def _scrub(text: str, strict: bool) -> str:

@@ -42,8 +42,16 @@ def test_a_fact_loses_even_its_molar_mass():
     assert without_figures("monomer  feed,\n 5000 g/mol") == "monomer feed"
 
 
-@pytest.mark.parametrize("piece", ["1", "1,", "1 - ", "one ", "of ", " "])
+@pytest.mark.parametrize("piece", ["1", "1,", "1 - ", "1 g/m-1", "one ", "of ", " ", "2 rings ", "5 g/mol ", "( "])
 def test_long_repetitive_text_takes_little_time(piece):
     start = time.process_time()
-    embeddable_text(f"5 x{piece * 2000}x")
+    embeddable_text(f"5 K ({piece * (40_000 // len(piece))}x")
     assert time.process_time() - start < 2
+
+
+def test_a_very_long_sentence_loses_its_figures_and_keeps_the_rest():
+    assert (
+        embeddable_text("it has 2 rings at 105 °C, " * 2000 + "and no more")
+        == "it has 2 rings, " * 2000 + "and no more"
+    )
+    assert embeddable_text("Tg" + " is high" * 2000 + " 95") == "Tg" + " is high" * 2000
