@@ -26,6 +26,7 @@ from unipoly_store.vectors.compute import store_embedder
 
 logger = logging.getLogger(__name__)
 
+FORMER_SOURCE = "openai:gpt-4o-mini:v1"  # What the default model of the first release wrote.
 _TABLE = "llm_captions"
 _JOURNAL = "llm_captions.journal"
 _TOKEN_SAMPLE = 200
@@ -42,17 +43,23 @@ class LlmJob:
 
     def paid_captions(self, ids: Sequence[str]) -> dict[str, str]:
         """The captions that this model and prompt have already given for these polymers."""
-        state, wanted = self._store.read(), set(ids)
-        rows = state.table(_TABLE, ids=wanted).to_pylist() if state.dataset(_TABLE) is not None else []
-        return {
-            row["polymer_id"]: row["caption"]
-            for row in rows + self._read_journal()
-            if row["source"] == self.source and row["polymer_id"] in wanted
-        }
+        return self._kept(self.source, ids)
+
+    def inherited_captions(self, ids: Sequence[str]) -> dict[str, str]:
+        """Captions from ``FORMER_SOURCE`` that the default model takes over, so that they are not paid for twice.
+
+        One that a polymer has at present is left out: only ``overwrite`` picks such a polymer, to have it replaced.
+        """
+        former = self._kept(FORMER_SOURCE, ids) if self._endpoint.model == Endpoint.model else {}
+        if not former:
+            return {}
+        present = self._store.read().table("polymers", ["polymer_id", "caption_source"], ids=set(former)).to_pylist()
+        in_use = {row["polymer_id"] for row in present if row["caption_source"] in (FORMER_SOURCE, self.source)}
+        return {key: former[key] for key in former.keys() - in_use - self.paid_captions(ids).keys()}
 
     def announce(self, ids: Sequence[str]) -> list[str]:
         """State the endpoint, the requests and their tokens, and return the polymers that need a request."""
-        paid = self.paid_captions(ids)
+        paid = self.paid_captions(ids) | self.inherited_captions(ids)
         unpaid = [polymer_id for polymer_id in ids if polymer_id not in paid]
         sample = [prompt for _, prompt in self._prompts(unpaid[:_TOKEN_SAMPLE])]
         sent = estimate_tokens(sample) * len(unpaid) // max(len(sample), 1)
@@ -81,6 +88,15 @@ class LlmJob:
             outcome = captioner.run(self._prompts(unpaid), save)
             self._archive_journal()
         return outcome
+
+    def _kept(self, source: str, ids: Sequence[str]) -> dict[str, str]:
+        state, wanted = self._store.read(), set(ids)
+        rows = state.table(_TABLE, ids=wanted).to_pylist() if state.dataset(_TABLE) is not None else []
+        return {
+            row["polymer_id"]: row["caption"]
+            for row in rows + self._read_journal()
+            if row["source"] == source and row["polymer_id"] in wanted
+        }
 
     def _prompts(self, ids: Sequence[str]) -> Iterator[tuple[str, Messages]]:
         for polymer_id, smiles, facts in facts_to_send(self._store.read(), ids):

@@ -4,6 +4,7 @@ import logging
 import httpx2
 import pytest
 
+from unipoly.captions.endpoint import Endpoint
 from unipoly.errors import UnipolyError
 
 KEY = "sk-test-secret-key"
@@ -59,6 +60,19 @@ def test_a_new_caption_refreshes_only_the_vectors_that_read_it(own_store, caplog
     own_store.caption(where=THREE, overwrite=True)
     assert polystyrene(own_store)["caption"] == before["caption"]
     assert own_store.caption("openai", where=THREE, **server.options()).changed == 3
+    assert len(server.bodies) == 3
+
+
+def test_captions_from_the_former_default_model_are_not_paid_for_again(own_store):
+    server = Server()
+    default = server.options() | {"llm": Endpoint.model}
+    own_store.caption("openai", where=THREE, **server.options() | {"llm": "gpt-4o-mini"})
+    assert own_store.caption("openai", where=THREE, **default).selected == 0
+    assert own_store.caption("openai", where=THREE, overwrite=True, dry_run=True, **default).requests == 3
+
+    own_store.caption(where=THREE, overwrite=True)
+    assert own_store.caption("openai", where=THREE, dry_run=True, **server.options()).requests == 3
+    assert own_store.caption("openai", where=THREE, **default).requests == 0
     assert len(server.bodies) == 3
 
 
