@@ -1,26 +1,52 @@
-"""Showing temperatures in °C."""
+"""Showing temperatures in °C. A difference of temperatures is the same number in both units, and is left in K."""
+
+import re
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from unipoly_store.schemas.differences import is_difference
+
 _ZERO_CELSIUS = 273.15
-_TEMPERATURES = ("value", "lower", "upper", "median", "mean", "min", "max")  # Not std or an error: those are spans.
+_TEMPERATURES = ("value", "lower", "upper", "median", "mean", "min", "max", "number")  # Not std, mae or an error.
+_PREDICTED = re.compile(r"predicted_(.+?)(?:_lower|_upper)?")
 
 
-def to_celsius(table: pa.Table) -> pa.Table:
-    """Convert the columns whose unit is K, and the rows whose ``unit`` column says so."""
-    kelvin = pc.fill_null(pc.equal(table["unit"], "K"), False) if "unit" in table.column_names else None
+def to_celsius(table: pa.Table, of_difference: pa.Array | None = None) -> pa.Table:
+    """Convert the columns whose unit is K, and the rows whose ``unit`` column says so, also in lists of records.
+
+    Records that name no property, such as a prediction's evidence, are of their row's. ``of_difference`` marks those.
+    """
+    subject = "name" if "number" in table.column_names else "property"  # A condition has a name and a number.
+    if subject in table.column_names:
+        names = table[subject].combine_chunks().cast(pa.string())
+        differences = [name for name in names.unique().to_pylist() if name and is_difference(name)]
+        of_difference = pc.is_in(names, pa.array(differences, pa.string()))
+    elif of_difference is None:
+        of_difference = pa.repeat(False, table.num_rows)
+    units = table["unit"].combine_chunks() if "unit" in table.column_names else pa.nulls(table.num_rows)
+    kelvin = pc.and_not(pc.fill_null(pc.equal(units.cast(pa.string()), "K"), False), of_difference)
     for place, field in enumerate(table.schema):
         column = table[place].combine_chunks()
         if pa.types.is_list(field.type) and pa.types.is_struct(field.type.value_type):
-            rows = to_celsius(pa.Table.from_struct_array(column.values)).to_struct_array().combine_chunks()
-            table = table.set_column(place, field.name, pa.ListArray.from_arrays(column.offsets, rows))
+            table = table.set_column(place, field.name, _convert_records(column, of_difference))
         elif (field.metadata or {}).get(b"unit") == b"K":
-            table = table.set_column(place, field.with_metadata({"unit": "°C"}), _shift(column))
-        elif kelvin is not None and field.name in (*_TEMPERATURES, "unit"):
-            converted = "°C" if field.name == "unit" else _shift(column)
-            table = table.set_column(place, field, pc.if_else(kelvin, converted, column))
+            predicted = _PREDICTED.fullmatch(field.name)
+            if not is_difference(predicted[1] if predicted else field.name):
+                table = table.set_column(place, field.with_metadata(field.metadata | {b"unit": "°C"}), _shift(column))
+        elif field.name in (*_TEMPERATURES, "unit") and pc.any(kelvin).as_py():
+            converted = pc.if_else(kelvin, "°C" if field.name == "unit" else _shift(column), column)
+            table = table.set_column(place, field.with_type(converted.type), converted)
     return table
+
+
+def _convert_records(lists: pa.ListArray, of_difference: pa.Array) -> pa.ListArray:
+    records, lengths = lists.flatten(), pc.fill_null(pc.list_value_length(lists), 0).to_numpy()
+    if not len(records):
+        return lists
+    inherited = pa.array(of_difference.to_numpy(zero_copy_only=False).repeat(lengths))
+    converted = to_celsius(pa.Table.from_struct_array(records), inherited).to_struct_array().combine_chunks()
+    return pa.ListArray.from_arrays([0, *lengths.cumsum()], converted, mask=lists.is_null())
 
 
 def _shift(kelvin: pa.Array) -> pa.Array:

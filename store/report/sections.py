@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unipoly_store.inspection.check import check
+from unipoly_store.schemas.differences import is_difference
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.state import State
 from unipoly_store.views.connection import connect
@@ -35,7 +36,8 @@ def distributions(state: State, values: pa.Table) -> list[dict[str, Any]]:
         bins = int(np.clip(1.5 * np.sqrt(len(measured)), 5, 60))
         counts, edges = np.histogram(np.log10(measured) if entry.log else measured, bins)
         histogram = {"counts": counts.tolist(), "edges": edges.tolist(), "median": float(np.median(measured))}
-        histograms.append({"name": name, "unit": entry.unit, "log": entry.log, "n": len(measured), **histogram})
+        scale = {"unit": entry.unit, "log": entry.log, "difference": is_difference(name)}
+        histograms.append({"name": name, **scale, "n": len(measured), **histogram})
     return histograms
 
 

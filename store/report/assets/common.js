@@ -31,8 +31,8 @@ function formatNumber(value) {
 
 // A property as the reader has chosen to see it. scaled() gives a value's place on an axis.
 function view(name) {
-  const { unit, log } = report.properties.find((property) => property.name === name);
-  const celsius = byId("celsius").checked && unit === "K" && !log;
+  const { unit, log, difference } = report.properties.find((property) => property.name === name);
+  const celsius = byId("celsius").checked && unit === "K" && !log && !difference;
   const shownUnit = celsius ? "°C" : unit;
   const shown = (value) => (celsius ? value - 273.15 : value);
   return {
