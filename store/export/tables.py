@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TextIO
 
 import pyarrow as pa
@@ -16,8 +17,14 @@ from unipoly.errors import UnipolyError
 from unipoly.support.files import atomic_path
 
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_575, 32_767
-# What a spreadsheet would evaluate. "-60 °C" and "-40" are harmless, and stay as typed.
-_FORMULA = re.compile(r"\s*(?:[=@]|[+-](?:\s*[^\d\s.]|.*[(|!]))", re.DOTALL)
+_FORMULA_START = re.compile(r"[\t\r\n]|[\s\x00-\x1f\u200b\ufeff]*+[-+=@－＋＝＠﹣﹢﹦﹫]")
+# Signed text that stays as typed: a dash, a number, or a number that a unit or a word follows, which no formula allows.
+# So "-40", "-60 °C", "-5 ± 1" and "-20--10 °C" stay, while "-1+A1" and "-20--10" would be worked out.
+_NUMBER = r"(?:\d++(?:[.,]\d++)*+\.?+|[.,]\d++)(?:[eE][-+]?\d++)?+"
+_SIGNED_VALUE = re.compile(
+    rf" *+(?:-+|\+|[-+－＋] ?{_NUMBER}(?: ?%)?(?:(?: ?- ?-?{_NUMBER})? *+"
+    r"(?!.*\b[A-Z]{1,3}\d)(?:[^\W\d_]|[°℃℉±~–×]|\+/-)[-\w °℃℉±~–×%/·⁻^.,]*+)?) *+"
+)
 
 
 def write_table(table: pa.Table, path: str | Path) -> None:
@@ -43,7 +50,9 @@ def table_writer(path: str | Path) -> Callable[[pa.Table, Path], None]:
 
 def write_csv(table: pa.Table, stream: TextIO, *, separator: str = ",", header: bool = True) -> None:
     """Lists become JSON. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
+    # csv quotes a cell for a carriage return only if lines end in one. Left bare, it would start a row of its own.
+    lines = SimpleNamespace(write=lambda line: stream.write(line.removesuffix("\r\n") + "\n"))
+    writer = csv.writer(lines, delimiter=separator, lineterminator="\r\n")
     if header:
         writer.writerow(map(_as_text, table.column_names))
     writer.writerows([_as_text(flatten(value)) for value in row] for row in python_rows(table))
@@ -119,7 +128,8 @@ def _plain(value: Any) -> Any:
 
 
 def _as_text(value: Any) -> Any:
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+    could_run = isinstance(value, str) and _FORMULA_START.match(value) and not _SIGNED_VALUE.fullmatch(value)
+    return f"'{value}" if could_run else value
 
 
 def _write_string(sheet: Any, row: int, column: int, text: str, style: Any = None) -> int:
