@@ -10,6 +10,7 @@ from unipoly.errors import UnipolyError
 from unipoly_store.storage.database import Database
 from unipoly_store.views.connection import connect, user_sql
 from unipoly_store.views.embed import add_embed_function
+from unipoly_store.views.interrupt import interruptible
 
 _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN, duckdb.StatementType.MULTI)  # MULTI is PIVOT.
 
@@ -31,7 +32,7 @@ def sql(
             raise UnipolyError("Give one SELECT query. SQL cannot change the store: use ingest or remove for that.")
         failures = add_embed_function(connection, state)
         try:
-            return connection.sql(query, params=parameters).to_arrow_table()
+            return interruptible(connection, lambda: connection.sql(query, params=parameters).to_arrow_table())
         except duckdb.Error:
             if failures:
                 raise failures[0] from None

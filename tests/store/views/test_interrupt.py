@@ -1,0 +1,25 @@
+import signal
+import threading
+import time
+
+import pytest
+
+# One task for DuckDB, of about a minute.
+LONG = "(SELECT sum(a.range * b.range) FROM range(120000) a, range(120000) b)"
+
+
+@pytest.mark.parametrize("run", [lambda store: store.sql(f"SELECT {LONG}")], ids=["sql"])
+def test_ctrl_c_stops_a_long_query(example_store, run):
+    example_store.sql("SELECT 1")
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
+    timer = threading.Timer(0.7, signal.raise_signal, [signal.SIGINT])
+    start = time.monotonic()
+    timer.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            run(example_store)
+    finally:
+        timer.cancel()
+        signal.signal(signal.SIGINT, earlier)
+    assert time.monotonic() - start < 5
+    assert example_store.sql("SELECT 1")[0].to_pylist() == [1]
