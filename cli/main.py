@@ -5,6 +5,7 @@ import importlib
 import logging
 import os
 import pkgutil
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -13,10 +14,17 @@ from unipoly.errors import UnipolyError
 from unipoly_store.cli import commands
 from unipoly_store.cli.options import store_option
 from unipoly_store.cli.output.progress import MessageHandler
+from unipoly_store.cli.output.streams import prepare_streams, restart_in_utf8_if_needed
 
 
 class _Commands(click.Group):
     """Loads ``commands/NAME.py`` when that command is asked for."""
+
+    def main(self, args: Sequence[str] | None = None, *more: Any, **options: Any) -> Any:
+        if args is None:
+            restart_in_utf8_if_needed()
+        prepare_streams()  # Before the arguments are read, which is when --help prints.
+        return super().main(args, *more, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [module.name for module in pkgutil.iter_modules(commands.__path__)]
@@ -34,6 +42,8 @@ class _Commands(click.Group):
         except click.UsageError as error:
             path = (error.ctx or ctx).command_path
             raise click.UsageError(f"{error.format_message()} See '{path} --help'.") from error
+        except UnicodeError as error:
+            raise click.ClickException(f"Some text is in another encoding ({error}). Give it as UTF-8.") from error
         except OSError as error:
             if error.errno == errno.EPIPE:  # Click ends quietly when the reader of a pipe has left.
                 raise
