@@ -1,6 +1,7 @@
 """Featurisation in worker processes, where a molecule that crashes or hangs RDKit cannot stop the job."""
 
 import logging
+import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,13 +15,14 @@ from unipoly.errors import StructureError
 from unipoly.featurise import featurise
 from unipoly.records import Job, Record
 from unipoly.support.batching import batched
+from unipoly.support.processes import end_with
 
 logger = logging.getLogger(__name__)
 
 BATCH_SIZE = 16
 BATCHES_AHEAD = 32  # Enough work to keep the workers busy while the model runs.
 TIMEOUT = 120.0
-_IDLE_EXIT = 20.0  # Workers of a killed parent leave by themselves after this many seconds.
+_IDLE_EXIT = 20.0  # Seconds after which a worker with nothing to do frees its memory.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 Featuriser = Callable[[Job], Record]
@@ -89,8 +91,8 @@ class _Pool:
             self._executor = loky.ProcessPoolExecutor(
                 self.workers,
                 timeout=_IDLE_EXIT,
-                initializer=signal.signal,
-                initargs=(signal.SIGINT, signal.SIG_IGN),
+                initializer=_start_worker,
+                initargs=(os.getpid(),),
                 env=_ONE_THREAD,
             )
         try:
@@ -112,6 +114,11 @@ class _Pool:
         if self._executor is not None:
             self._executor.shutdown(kill_workers=True)
             self._executor = None
+
+
+def _start_worker(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    end_with(parent)
 
 
 def _run(function: Featuriser, jobs: Sequence[Job]) -> list[Record]:

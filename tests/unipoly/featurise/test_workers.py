@@ -1,4 +1,7 @@
 import os
+import signal
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -43,3 +46,29 @@ def test_a_polymer_that_always_fails_is_reported():
     assert (len(records), failed) == (2, ["*CC(*)CC"])
     with pytest.raises(StructureError, match="could not process"):
         list(featurise_all(JOBS[1:2], 1, function=broken))
+
+
+BUSY_PARENT = """
+import os
+from unipoly.featurise.workers import featurise_all
+from unipoly.records import Job
+
+def busy(job):
+    os.write(1, b"busy\\n")
+    return sum(range(10**12))  # Never lets go of the GIL.
+
+list(featurise_all([Job("*CC*")] * 32, 2, function=busy))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, a worker ends once it has the GIL again")
+def test_busy_workers_end_with_a_killed_parent():
+    command = [sys.executable, "-c", BUSY_PARENT]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as parent:
+        assert [parent.stdout.readline() for _ in range(2)] == [b"busy\n"] * 2
+        parent.kill()
+        try:
+            parent.communicate(timeout=3)  # The pipes close when the last process that inherited them has ended.
+        except subprocess.TimeoutExpired:
+            os.killpg(parent.pid, signal.SIGKILL)
+            raise
