@@ -5,9 +5,10 @@ import re
 from dataclasses import dataclass, field
 
 from unipoly_store.reading.cells.conditions import add_condition, note_conditions
+from unipoly_store.reading.cells.logarithms import split_logarithm
 from unipoly_store.reading.cells.numbers import AMBIGUOUS, PLAIN_NUMBER, CellError, Figure, mark_evidence, parse_cell
 from unipoly_store.reading.cells.text import shorten
-from unipoly_store.reading.cells.units import Conversion, conversion, is_unit, split_logarithm
+from unipoly_store.reading.cells.units import Conversion, conversion, is_unit
 from unipoly_store.reading.formats.sheet import Typed
 from unipoly_store.reading.headers.parsing import TEMPERATURE_NAME
 from unipoly_store.reading.rows import Reading
