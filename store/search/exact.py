@@ -23,7 +23,10 @@ class Hits(NamedTuple):
 
 
 def exact_nearest(state: State, column: str, queries: np.ndarray, k: int, allowed: pa.Array | None) -> list[Hits]:
-    """The ``k`` nearest among ``allowed`` ids (None: all) to each query: by Tanimoto on ``bits``, else by cosine."""
+    """The ``k`` nearest among ``allowed`` ids (None: all) to each query: by Tanimoto on ``bits``, else by cosine.
+
+    ``queries`` is float [queries, d] or, for ``bits``, packed uint8 [queries, 128]. Time is queries × rows × d.
+    """
     score: Callable[[np.ndarray, np.ndarray], np.ndarray] = _tanimoto if column == "bits" else _cosine
     found = [Hits([], []) for _ in queries]
     for ids, stored in _parts(state, column, allowed):
@@ -77,10 +80,15 @@ def _unit(vectors: np.ndarray) -> np.ndarray:
 
 
 def _cosine(queries: np.ndarray, stored: np.ndarray) -> np.ndarray:
+    """q · x / |q| as [queries, rows], for ``queries`` [queries, d] and unit vectors ``stored`` [rows, d]."""
     return _unit(queries) @ stored.T
 
 
 def _tanimoto(queries: np.ndarray, stored: np.ndarray) -> np.ndarray:
+    """Shared bits over the bits in either, |a & b| / (|a| + |b| - |a & b|), as [queries, rows].
+
+    ``queries`` is uint8 [queries, 128], and ``stored`` the same packing seen as uint64 [rows, 16].
+    """
     sizes = np.bitwise_count(stored).sum(axis=1)
     scores = np.empty((len(queries), len(stored)))
     for row, query in enumerate(queries.view(np.uint64)):

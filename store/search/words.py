@@ -67,7 +67,11 @@ def _query_patterns(text: str) -> list[str]:
 
 
 def word_scores(captions: pa.ChunkedArray, text: str) -> np.ndarray:
-    """For each caption, the share of the text's words that it has, with rare words counting for more."""
+    """For each caption, the share of the text's words that it has, with rare words counting for more.
+
+    The result is [captions], from 0 to 1: Σ w over the words found, divided by Σ w over all. A word that n of the N
+    captions have weighs w = log(1 + N / max(n, 1)), an inverse document frequency (Spärck Jones, 1972).
+    """
     captions = pc.replace_substring_regex(captions, _GLASS_TRANSITION, "Tg")
     scores, total = np.zeros(len(captions)), 0.0
     for pattern in _query_patterns(text):

@@ -48,7 +48,11 @@ class Cell:
         return np.bincount(self.pairs.ravel(), values[self.pairs[:, ::-1]].ravel(), self.size)
 
     def patch_sizes(self, joined: np.ndarray) -> np.ndarray:
-        """For each atom, count the atoms that it reaches over the bonds marked in ``joined`` [bonds]."""
+        """For each atom, count the atoms that it reaches over the bonds marked in ``joined`` [bonds].
+
+        The result is int [atoms], at most ``LARGEST_PATCH``, which is also the size of a patch that runs along the
+        chain.
+        """
         labels = np.arange(self.size)
         endless = np.zeros(self.size, dtype=bool)
         for index in np.flatnonzero(joined):
@@ -60,7 +64,11 @@ class Cell:
 
 
 def unit_cell(chain: Chain) -> Cell:
-    """Read the middle unit of a piece of chain. A ladder or branched unit is read alone, with carbon for each end."""
+    """Read the middle unit of a piece of chain. A ladder or branched unit is read alone, with carbon for each end.
+
+    With d the distance in bonds, an atom lies (d_head - d_tail) / 2 ``along`` the chain, and
+    (d_head + d_tail - d(head, tail)) / 2 ``across`` it.
+    """
     segment, middle = _carbon_capped(chain)
     atoms = [segment.GetAtomWithIdx(index) for index in middle]
     bonds, pairs = _bonds(chain, atoms, middle)
@@ -130,6 +138,11 @@ def _head_and_tail(chain: Chain, inside: np.ndarray) -> tuple[int, int]:
 
 
 def _periodic_distances(inside: np.ndarray, head: int, tail: int, length: int) -> np.ndarray:
+    """Bonds [1 + 2m, atoms, atoms] from atom i to atom j of its own cell, of m cells ahead, and of m cells behind.
+
+    ``inside`` is [atoms, atoms]. To the c-th cell ahead it is d(i, tail) + 1 + d(head, j) + (c - 1) × ``length``, and m
+    cells cover ``HORIZON``.
+    """
     to_next_cell = inside[:, tail, None] + 1 + inside[None, head, :]
     forward = to_next_cell + np.arange(0, HORIZON, length)[:, None, None]
     return np.concatenate([inside[None], forward, forward.transpose(0, 2, 1)])

@@ -14,7 +14,11 @@ FOLDER = rdFingerprintGenerator.GetMorganGenerator(radius=2, fpSize=BITS)
 
 
 def chain_fingerprints(chain: Chain) -> tuple[Counts, np.ndarray]:
-    """Give unfolded counts per heavy atom (radius 0 to 3, backbone told apart) and 1,024 packed bits (radius 2)."""
+    """Give unfolded counts per heavy atom (radius 0 to 3, backbone told apart) and 1,024 packed bits (radius 2).
+
+    Both are extended-connectivity fingerprints (Rogers and Hahn, 2010) of the environments centred on one unit's atoms.
+    The counts have sorted uint32 keys and float32 values, [environments] each. The bits are uint8 [128].
+    """
     segment, middle = chain.segment(REACH)
     centres = list(middle)
     invariants = rdMolDescriptors.GetConnectivityInvariants(segment)

@@ -30,8 +30,12 @@ def periodic_graph(chain: Chain) -> Graph:
     Features are read from a unit inside an oligomer, so that hybridisation and conjugation hold across the cut. A
     one-atom backbone is bonded to itself. The ends of a ladder or branched unit are left open.
 
-    Atom columns: element, chirality, degree, hydrogens, charge, aromatic, smallest ring, hybridisation, backbone.
-    Bond columns: type, direction, conjugated, in a ring, stereo.
+        atoms [atoms, 9]: element, chirality, degree, hydrogens, charge, aromatic, smallest ring, hybridisation,
+            backbone
+        edges [2, edges]: source and target, each bond in both directions
+        bonds [edges, 5]: type, direction, conjugated, in a ring, stereo
+
+    Each feature is the index of a category, from 0.
     """
     if chain.linear:
         mol, middle = chain.segment(2)

@@ -19,6 +19,7 @@ class CountsEncoder(nn.Module):
         )
 
     def forward(self, counts: Tensor, descriptors: Tensor) -> Tensor:
+        """Return h + MLP(h) [n, width], where h = BatchNorm(W counts) + Linear(descriptors)."""
         states = self.counts(counts) + self.descriptors(descriptors)
         return states + self.mix(states)
 

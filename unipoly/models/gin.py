@@ -49,7 +49,12 @@ class Gin(nn.Module):
         self.norms = nn.ModuleList(BatchNorm(width) for _ in range(layers))
 
     def forward(self, atoms: Tensor, bonds: Tensor, edges: Tensor, owners: Tensor, sizes: Tensor) -> Tensor:
-        """Return [n, width] from the arrays of ``GraphInput.collate``."""
+        """Return [n, width] from the arrays of ``GraphInput.collate``.
+
+        ``atoms`` [atoms, features] holds category indices. ``bonds`` [atoms, categories] counts each atom's bonds, its
+        self-loop included, so that one linear map gives Σ_j e_ij. ``edges`` is [2, edges], ``owners`` [atoms] and
+        ``sizes`` [n].
+        """
         states = torch.stack([table(atoms[:, column]) for column, table in enumerate(self.atoms)]).sum(dim=0)
         for embed_bonds, convolve, norm in zip(self.bonds, self.convolutions, self.norms, strict=True):
             update = norm(convolve((states, states + embed_bonds(bonds.float())), edges))

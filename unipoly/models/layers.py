@@ -16,7 +16,8 @@ class BatchNorm(nn.BatchNorm1d):
 class AttentionBlock(nn.Module):
     """Multi-head self-attention and a feed-forward part, each with a residual and then a layer norm.
 
-    This is ``nn.TransformerEncoderLayer``, whose trace for ONNX would hold for one sequence length only.
+    Each head computes softmax(Q Kᵀ / √head_width) V (Vaswani et al., 2017). This is ``nn.TransformerEncoderLayer``,
+    whose trace for ONNX would hold for one sequence length only.
     """
 
     def __init__(self, width: int, heads: int, feed_forward: int, dropout: float) -> None:

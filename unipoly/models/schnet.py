@@ -11,7 +11,11 @@ _ENERGY_HEAD = ("lin1.", "lin2.", "atomref.", "initial_atomref", "atomic_mass")
 
 
 class SchNet(nn.Module):
-    """PyG's SchNet up to its atom states, with a mean readout. It sees only distances, so pose does not matter."""
+    """PyG's SchNet (Schütt et al., 2018) up to its atom states, with a mean readout.
+
+    Each layer adds ``MLP(Σ_j (W h_j) ⊙ filter(d_ij))`` to h_i. The filter is a network over Gaussians of the distance,
+    times ½ (1 + cos(π d / cutoff)). It sees only distances, so pose does not matter.
+    """
 
     def __init__(
         self, config: ModelConfig, width: int, filters: int, layers: int, gaussians: int, cutoff: float, neighbours: int
@@ -23,7 +27,11 @@ class SchNet(nn.Module):
         self.interactions = nn.ModuleList(InteractionBlock(width, gaussians, filters, cutoff) for _ in range(layers))
 
     def forward(self, atoms: Tensor, edges: Tensor, distances: Tensor, owners: Tensor, sizes: Tensor) -> Tensor:
-        """Return [n, width] from the arrays of ``GeometryInput.collate``."""
+        """Return [n, width] from the arrays of ``GeometryInput.collate``.
+
+        ``atoms`` [atoms] holds atomic numbers. ``edges`` is [2, edges], ``distances`` [edges] in Å, ``owners`` [atoms]
+        and ``sizes`` [n].
+        """
         states = self.embedding(atoms)
         expanded = self.distance_expansion(distances)
         expanded = expanded.masked_fill(expanded < 1e-12, 0.0)  # Denormal numbers slow a CPU's products many times.

@@ -21,7 +21,11 @@ class AtomTransformer(nn.Module):
         self.blocks = nn.ModuleList(AttentionBlock(width, heads, 2 * width, config.dropout) for _ in range(layers))
 
     def forward(self, tokens: Tensor, mask: Tensor, owners: Tensor, sizes: Tensor) -> Tensor:
-        """Return [n, width] from the arrays of ``TokenInput.collate``."""
+        """Return [n, width] from the arrays of ``TokenInput.collate``.
+
+        ``tokens`` and the bool ``mask`` are [windows, length]. ``owners`` [windows] names each window's polymer, and
+        ``sizes`` [n] counts its tokens, so the mean is over all the tokens of a long SMILES.
+        """
         states = self.embedding(tokens) * mask.unsqueeze(-1)
         states = states + self.context(states.transpose(1, 2)).transpose(1, 2).relu()
         for block in self.blocks:

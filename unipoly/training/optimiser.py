@@ -10,10 +10,10 @@ from unipoly.errors import UnipolyError
 
 
 class Optimiser:
-    """AdamW with gradient clipping, a linear warm-up and a cosine decay to zero at ``total_steps``.
+    """AdamW (Loshchilov and Hutter, 2019) with gradients clipped to norm 1, a linear warm-up and a cosine decay.
 
     ``parameters`` is a module, or torch's parameter groups, each of which may have its own ``lr``. ``warmup`` is a
-    share of the steps. With no weight decay this is the paper's Adam.
+    share of ``total_steps``. With no weight decay this is the paper's Adam.
     """
 
     def __init__(
@@ -45,6 +45,10 @@ class Optimiser:
         self.steps += 1
 
     def _schedule(self) -> float:
+        """The share of the peak rate at step t of T: (t + 1) / W in the W warm-up steps, then a cosine to zero.
+
+        That is ½ (1 + cos(π (t - W) / (T - W))) (Loshchilov and Hutter, 2017).
+        """
         if self.steps < self.warmup_steps:
             return (self.steps + 1) / self.warmup_steps
         done = (self.steps - self.warmup_steps) / max(1, self.total_steps - self.warmup_steps)

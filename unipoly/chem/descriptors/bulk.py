@@ -41,7 +41,13 @@ class Contributions:
 
 
 def atom_contributions(cell: Cell) -> Contributions:
-    """Compute Crippen, Labute, Ertl and Gasteiger terms on the segment, and keep those of the cell."""
+    """Compute Crippen, Labute, Ertl and Gasteiger terms on the segment, and keep those of the cell.
+
+    Mass is in g/mol, volume in Å³ (see ``_volumes``), areas in Å², refraction in cm³/mol and charges in e. logP and
+    refraction follow Wildman and Crippen (1999), with one value for a hydrogen on carbon and one for any other. Area
+    follows Labute (2000), polar area Ertl, Rohde and Selzer (2000), and charges Gasteiger and Marsili (1980). The
+    charges take ``REACH - 1`` iterations, so that the segment's ends do not reach the cell.
+    """
     middle = slice(cell.middle.start, cell.middle.stop)
     numbers = cell.numbers.tolist()
     crippen = np.array(rdMolDescriptors._CalcCrippenContribs(cell.segment)[middle])
@@ -91,7 +97,12 @@ def composition_descriptors(cell: Cell, atoms: Contributions) -> dict[str, float
 
 
 def packing_descriptors(cell: Cell, atoms: Contributions) -> dict[str, float]:
-    """Amounts per van der Waals volume, which density, refraction (Lorentz-Lorenz) and cohesion follow."""
+    """Amounts per van der Waals volume, which density, refraction (Lorentz-Lorenz) and cohesion follow.
+
+    ``X_per_volume`` is Σ X / Σ V over the cell, with V in Å³. Donors are hydrogens on N or O; acceptors are N and O
+    with at most two neighbours. A bond's dipole is the difference of its atoms' partial charges, in e, and its ionicity
+    the squared difference of their Pauling electronegativities. The cross-section is V for each backbone bond.
+    """
     volume = atoms.volume.sum()
     polar = np.isin(cell.numbers, (7, 8))
     donors = (cell.hydrogens * polar).sum()
@@ -135,7 +146,17 @@ def packing_descriptors(cell: Cell, atoms: Contributions) -> dict[str, float]:
 
 
 def index_descriptors(cell: Cell, atoms: Contributions) -> dict[str, float]:
-    """Kier-Hall connectivity and electrotopological indices, binned surface areas and autocorrelations."""
+    """Kier-Hall connectivity and electrotopological indices, binned surface areas and autocorrelations.
+
+    With Z an atom's number, Zv its valence electrons, h its hydrogens, N its period and δ its heavy neighbours:
+
+        chi_m = Σ over paths of m bonds of Π δ^(-1/2), per heavy atom (Kier and Hall, 1986)
+        valence_chi_m: the same with (Zv - h) / (Z - Zv - 1) for δ
+        I = ((2 / N)² (Zv - h) + 1) / δ
+        estate_i = I_i + Σ_j (I_i - I_j) / (d_ij + 1)², over atoms within ``HORIZON`` bonds (Kier and Hall, 1990)
+
+    ``X_area_k`` is the share of the surface whose atoms have X in bin k (after Labute, 2000).
+    """
     simple = np.maximum(cell.degree, 1)
     free_electrons = np.maximum(atoms.valence_electrons - cell.hydrogens, 1)
     valence = free_electrons / np.maximum(cell.numbers - atoms.valence_electrons - 1, 1)
@@ -162,7 +183,10 @@ def index_descriptors(cell: Cell, atoms: Contributions) -> dict[str, float]:
 
 
 def _autocorrelations(cell: Cell, atoms: Contributions) -> dict[str, float]:
-    """Moreau-Broto sums: the product of a property over all pairs of atoms a given number of bonds apart."""
+    """Σ p_i p_j over ordered pairs of atoms ``lag`` bonds apart, per heavy atom (Moreau and Broto, 1980).
+
+    Atom i is in the cell, and j anywhere in the chain.
+    """
     properties = {
         "crowding": np.ones(cell.size),
         "charge": atoms.charge + atoms.hydrogen_charge,
@@ -178,6 +202,12 @@ def _autocorrelations(cell: Cell, atoms: Contributions) -> dict[str, float]:
 
 
 def _volumes(cell: Cell) -> np.ndarray:
+    """Van der Waals volumes [atoms] in Å³, each with its hydrogens, and at least 1.
+
+    Spheres of Bondi's (1964) radii, less ``BOND_OVERLAP`` for each bond, shared between its heavy atoms, and less
+    ``AROMATIC_SHRINKAGE`` for an aromatic atom. This is the scheme of Zhao, Abraham and Zissimos (2003) atom by atom,
+    without its term for aliphatic rings.
+    """
     radii = np.array([BONDI_RADII.get(number) or TABLE.GetRvdw(number) for number in cell.numbers.tolist()])
     spheres = 4 / 3 * np.pi * (radii**3 + cell.hydrogens * BONDI_RADII[1] ** 3)
     overlaps = BOND_OVERLAP * (cell.degree / 2 + cell.hydrogens) + AROMATIC_SHRINKAGE * cell.aromatic

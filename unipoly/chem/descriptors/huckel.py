@@ -29,7 +29,19 @@ DAMPING = 0.2  # Added to excitation energies, to keep the response of a gapless
 
 
 def huckel_descriptors(cell: Cell, atoms: Contributions) -> dict[str, float]:
-    """Frontier levels, their character, delocalisation energy, π charges and the π response to a field."""
+    """Frontier levels, their character, delocalisation energy, π charges and the π response to a field.
+
+    Energies are in |β|. Each filled band holds two electrons, and ⟨·⟩ is the mean over an even grid of k in (0, π).
+    With c the orbitals, E their levels, n and ε an atom's electrons and orbital energy, and V the cell's volume in Å³:
+
+        charge_a = n_a - 2 ⟨Σ_filled |c_a|²⟩
+        binding = Σ_a n_a ε_a - 2 ⟨Σ_filled E⟩
+        polarisability = log(1 + 200 ⟨Σ |J|² / ΔE³⟩ / V)
+        oscillator strength = ⟨Σ |J|² / ΔE⟩ / V
+
+    The last two are sums over states, from each filled to each empty band. J is the element of the current along or
+    across the chain, with lengths in bonds, and ΔE is the excitation energy plus ``DAMPING``.
+    """
     energies, couplings, electrons = _parameters(cell, atoms)
     filled = int(np.ceil(electrons.sum() / 2))
     edges = np.linalg.eigvalsh(_bloch(cell, couplings, np.array([0, np.pi])).real + np.diag(energies))
@@ -63,7 +75,11 @@ def huckel_descriptors(cell: Cell, atoms: Contributions) -> dict[str, float]:
 
 
 def _parameters(cell: Cell, atoms: Contributions) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Give orbital energies [atoms], couplings [bonds] and the electrons [atoms] that each atom brings."""
+    """Give orbital energies [atoms], couplings [bonds] and the electrons [atoms] that each atom brings.
+
+    In |β|, an orbital lies at -h, lowered by ``INDUCTION`` times its neighbours' pull. A coupling is minus the product
+    of its atoms' factors and its bond order's, times ``ORTHO_TWIST`` for each ortho substituent of a single bond.
+    """
     neighbours = cell.degree + cell.hydrogens
     unsaturated = np.array([atom.GetTotalValence() for atom in cell.atoms]) > neighbours
     hypervalent = (neighbours >= 4) | ((neighbours == 3) & (cell.numbers == 16))
@@ -92,7 +108,7 @@ def _bloch(cell: Cell, elements: np.ndarray, waves: np.ndarray) -> np.ndarray:
 
 
 def _bond_steps(cell: Cell) -> dict[str, np.ndarray]:
-    """How far each bond leads along the chain and away from it."""
+    """How far each bond leads along the chain and away from it: [bonds] each, in bonds."""
     along = np.diff(cell.along[cell.pairs]).ravel()
     if cell.linear:
         along[-1] = 1.0
@@ -100,6 +116,7 @@ def _bond_steps(cell: Cell) -> dict[str, np.ndarray]:
 
 
 def _band_edges(levels: np.ndarray, filled: int) -> dict[str, float]:
+    """HOMO, LUMO and gap in |β|, from ``levels`` [k, bands]. The LUMO is never above ``SIGMA_STAR``."""
     homo = levels[:, :filled].max()
     lumo = levels[:, filled:].min(initial=SIGMA_STAR)
     gap = max(lumo - homo, 0.0)
@@ -107,7 +124,12 @@ def _band_edges(levels: np.ndarray, filled: int) -> dict[str, float]:
 
 
 def _frontier(name: str, cell: Cell, atoms: Contributions, depths: np.ndarray, weights: np.ndarray) -> dict[str, float]:
-    """Describe the states near a band edge. ``depths`` [k, bands] grow away from the gap."""
+    """Describe the states near a band edge. ``depths`` [k, bands] grow away from the gap.
+
+    ``weights`` [k, atoms, bands] are |c|². The density [atoms] is their mean over states, each counting
+    exp(-distance from the edge / ``EDGE_WIDTH``). ``spread`` is its participation ratio, 1 / (atoms × Σ density²): 1
+    for a state that covers the cell evenly.
+    """
     edge = depths.min(initial=SIGMA_STAR + 2)
     nearness = np.exp((edge - depths) / EDGE_WIDTH)
     density = np.einsum("kab,kb->a", weights, nearness) / max(nearness.sum(), 1.0)

@@ -12,7 +12,7 @@ TRANS = (Chem.BondStereo.STEREOE, Chem.BondStereo.STEREOTRANS)
 
 
 def ortho_substituents(cell: Cell) -> np.ndarray:
-    """For each bond, count the branched ring atoms beside it, which twist it and hinder its turning."""
+    """Count [bonds] the branched ring atoms beside each acyclic bond, which twist it and hinder its turning."""
     branched = (cell.degree >= 3).astype(float)
     in_ring = cell.bond_sum(cell.ring_bond) > 0
     beside = cell.neighbour_sum(branched)[cell.pairs] - branched[cell.pairs[:, ::-1]]
@@ -20,7 +20,14 @@ def ortho_substituents(cell: Cell) -> np.ndarray:
 
 
 def flexibility_descriptors(cell: Cell, atoms: Contributions) -> dict[str, float]:
-    """Rotatable bonds, weighted by how freely they turn, and the rigid and floppy stretches between them."""
+    """Rotatable bonds, weighted by how freely they turn, and the rigid and floppy stretches between them.
+
+    A rotor is an acyclic single bond between inner atoms, other than an amide's. Its freedom is a rule of thumb:
+
+        (1.5 at O, Si or S) × (0.6 if conjugated) / (1 + branches / 2 + ortho substituents / 2)
+
+    Masses are in g/mol. Patches and spacers are counted in atoms, and given as logarithms.
+    """
     numbers = cell.numbers[cell.pairs]
     in_backbone = cell.backbone[cell.pairs].all(axis=1)
     single = (cell.order == 1) & ~cell.ring_bond & (cell.degree[cell.pairs] > 1).all(axis=1)
@@ -62,7 +69,12 @@ def flexibility_descriptors(cell: Cell, atoms: Contributions) -> dict[str, float
 
 
 def side_chain_descriptors(cell: Cell, atoms: Contributions) -> dict[str, float]:
-    """How long, large and bulky the side chains are, and how they sit on the backbone."""
+    """How long, large and bulky the side chains are, and how they sit on the backbone.
+
+    An atom's depth is its distance from the backbone in bonds. ``mass_at_depth_d`` is in g/mol for each backbone bond.
+    Lengths and sizes are log(1 + x), and ``near_…`` weighs each side atom by 1 / depth. Two substituents on one atom
+    are symmetric if they agree in size and in the mass of their first atom.
+    """
     side = ~cell.backbone
     depth = cell.distances[0][:, cell.backbone].min(axis=1, initial=np.inf)
     depth = np.where(depth <= cell.size, depth, 0)  # Counter-ions hang from nothing.
@@ -115,7 +127,11 @@ def ring_descriptors(cell: Cell) -> dict[str, float]:
 
 
 def conjugation_descriptors(cell: Cell) -> dict[str, float]:
-    """The extent of conjugated patches, with and without the lone pairs that bridge them."""
+    """The extent of conjugated patches, with and without the lone pairs that bridge them.
+
+    With s a patch's heavy atoms, sizes are log(1 + s) and the inverse is 1 / (1 + s). The densest region is the highest
+    share of such atoms within ``HORIZON // 2`` bonds of any one atom.
+    """
     unsaturated = cell.bond_sum(cell.order > 1) > 0
     lone_pair = np.isin(cell.numbers, (7, 8, 16)) & (cell.neighbour_sum(unsaturated.astype(float)) > 0)
     planar = cell.degree + cell.hydrogens < 4
@@ -133,7 +149,10 @@ def conjugation_descriptors(cell: Cell) -> dict[str, float]:
 
 
 def _linkages(cell: Cell, door: np.ndarray, systems: np.ndarray) -> dict[str, float]:
-    """Count backbone rings by the bonds between the atoms (``door``) where the chain enters and leaves them."""
+    """Count backbone rings by the bonds between the atoms (``door``) where the chain enters and leaves them.
+
+    ``door`` is bool [atoms], and ``systems`` [atoms] the size of each atom's ring system. Counts are per backbone bond.
+    """
     doors = np.flatnonzero(door)
     doors = doors[np.argsort(cell.along[doors], kind="stable")]
     crossings = cell.bond_sum(cell.backbone[cell.pairs].all(axis=1) & ~cell.ring_bond)

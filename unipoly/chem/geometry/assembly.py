@@ -60,6 +60,12 @@ class Assembly:
         """Place a piece along the bond from `near` to its own atom `far`, and return the atoms that this adds.
 
         Both sides are put in a frame whose z axis is the bond. With x + iy as one number, a turn is a product.
+
+        For a turn by φ, the squared distance between a new atom a and a fixed atom b is
+
+            |a|² + |b|² - 2 z_a z_b - 2 Re(exp(iφ) (x + iy)_a (x - iy)_b)
+
+        The turn in ``TURNS`` with the least dihedral and contact energy is kept.
         """
         local = self._stretched(piece)
         local -= local[piece.atoms.index(far)]
@@ -87,7 +93,11 @@ class Assembly:
         return moving
 
     def _torsion_energy(self, near: int, far: int, before: dict[int, complex], after: dict[int, complex]) -> np.ndarray:
-        """Return the force field's dihedral energy [turns] about a bond, less a constant."""
+        """Return the force field's dihedral energy [turns] about a bond, less a constant.
+
+        In kcal/mol, it is the sum over the bond's dihedrals φ of ½ (V1 cos φ - V2 cos 2φ + V3 cos 3φ), as in MMFF94
+        (Halgren, 1996). ``before`` and ``after`` give each end's neighbours as unit bearings about the bond.
+        """
         onefold = twofold = threefold = 0j
         for first, start in before.items():
             for last, end in after.items():

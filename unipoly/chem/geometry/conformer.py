@@ -27,7 +27,10 @@ TOLERANCE = 0.005  # kcal/mol an atom: see `relax`
 
 
 def make_conformer(chain: Chain) -> Conformer | None:
-    """Return a relaxed geometry of the capped unit, with its stereochemistry, or None if no sound one is found."""
+    """Return a relaxed geometry of the capped unit, with its stereochemistry, or None if no sound one is found.
+
+    Positions are float32 [atoms, 3] in Å, hydrogens included, with their mean at the origin.
+    """
     mol = Chem.AddHs(chain.capped())
     stereo = has_stereo(chain.smiles)
     with rdBase.BlockLogs():  # RDKit reports each atom type that UFF lacks.

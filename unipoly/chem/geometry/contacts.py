@@ -19,7 +19,14 @@ class Contacts:
         self.charges = np.array([parameters.charge(atom) for atom in range(size)])
 
     def energy(self, moving: list[int], fixed: list[int], squared: np.ndarray) -> np.ndarray:
-        """Return the energy [poses] between two sets of atoms, from squared distances [poses, moving × fixed]."""
+        """Return the energy [poses] between two sets of atoms, from squared distances [poses, moving × fixed].
+
+        Distances r are in Å. In kcal/mol, with s = r² + ``SOFT_CORE``, each pair adds
+
+            ε (3 (R² / s)⁴ - 4 (R² / s)³) + COULOMB q_i q_j / √s
+
+        R is ``BULK`` times the mean of the two atoms' well distances, and ε the geometric mean of their well depths.
+        """
         new, old = np.array(moving)[:, None], np.array(fixed)
         inverse = 1 / (squared + SOFT_CORE)
         ratio = inverse * ((self.radii[new] + self.radii[old]) ** 2).ravel()

@@ -13,10 +13,10 @@ SEEDS = 6
 
 
 def embeddings(mol: Chem.Mol) -> Iterator[np.ndarray]:
-    """Yield a few unrelaxed geometries [atoms, 3], from fixed seeds and a bounded number of attempts.
+    """Yield a few unrelaxed geometries [atoms, 3] in Å, from fixed seeds and a bounded number of attempts.
 
-    Methods take turns, the cheapest first: plain distance geometry; with known torsion preferences; and from random
-    coordinates, which suits long chains and strained rings.
+    Methods take turns, the cheapest first: plain distance geometry; with known torsion preferences (srETKDGv3 of Wang,
+    Witek, Landrum and Riniker, 2020); and from random coordinates, which suits long chains and strained rings.
     """
     size = mol.GetNumAtoms()
     if size > MAX_ATOMS:

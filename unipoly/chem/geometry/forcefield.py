@@ -11,7 +11,7 @@ NO_TORSION = (0.0, 0.0, 0.0)
 
 
 class Mmff:
-    """The MMFF94 parameters of one molecule."""
+    """The MMFF94 (Halgren, 1996) parameters of one molecule. Lengths are in Å, energies in kcal/mol, charges in e."""
 
     def __init__(self, mol: Chem.Mol) -> None:
         self.mol = Chem.Mol(mol)  # Atom typing rewrites aromaticity flags.
@@ -43,7 +43,7 @@ class Mmff:
 
 
 class Uff:
-    """The UFF parameters of one molecule. Its methods are those of `Mmff`."""
+    """The UFF (Rappé et al., 1992) parameters of one molecule. Its methods and units are those of `Mmff`."""
 
     def __init__(self, mol: Chem.Mol) -> None:
         self.mol = Chem.Mol(mol)

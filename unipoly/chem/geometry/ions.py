@@ -41,7 +41,10 @@ def _poses(points: np.ndarray) -> np.ndarray:
 
 
 def _sphere(count: int) -> np.ndarray:
-    """Return evenly spread unit vectors [count, 3]: a Fibonacci lattice."""
+    """Return evenly spread unit vectors [count, 3]: a Fibonacci lattice.
+
+    Point j has a height evenly spaced from -1 to 1, and is turned by j golden angles, π (3 - √5).
+    """
     height = np.linspace(-1, 1, count)
     around = np.sqrt(1 - height**2) * np.exp(1j * np.pi * (3 - 5**0.5) * np.arange(count))
     return np.stack([around.real, around.imag, height], axis=1)

@@ -88,7 +88,11 @@ def _line_search(
 
 
 def _newton_step(gradient: np.ndarray, history: list[Step], compliance: np.ndarray) -> np.ndarray:
-    """Multiply the gradient by the estimated inverse Hessian: the two-loop recursion of L-BFGS."""
+    """Multiply the gradient [3 atoms] by the estimated inverse Hessian: L-BFGS's two-loop recursion (Nocedal, 1980).
+
+    The first estimate is the compliance C on each axis, scaled by s·y / (y·C y) for the latest move s and change in
+    gradient y. The gradient is in kcal/mol/Å, and the result in Å.
+    """
     step = gradient.copy()
     weights = []
     for move, change, scale in reversed(history):
@@ -104,7 +108,10 @@ def _newton_step(gradient: np.ndarray, history: list[Step], compliance: np.ndarr
 
 
 def _compliance(topology: Topology) -> np.ndarray:
-    """Return the inverse stiffness [atoms, atoms] of springs along the bonds and across the angles."""
+    """Return the inverse stiffness [atoms, atoms] of springs along the bonds and across the angles.
+
+    In Å² mol/kcal, it is (L + ``ANCHOR_SPRING`` I)⁻¹, where L is the graph Laplacian weighted by the spring constants.
+    """
     springs = np.zeros((topology.size, topology.size))
     for pairs, spring in ((topology.angles, ANGLE_SPRING), (topology.bonds, BOND_SPRING)):
         first, second = pairs.T

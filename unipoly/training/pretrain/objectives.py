@@ -41,14 +41,21 @@ class Example:
 
 
 def info_nce(first: Tensor, second: Tensor) -> Tensor:
-    """Return InfoNCE on cosines, averaged over both directions. Row i of each [n, d] is the same polymer."""
+    """Return InfoNCE on cosines, averaged over both directions. Row i of each [n, d] is the same polymer.
+
+    One direction is the mean over i of -log softmax_j(cos(a_i, b_j) / ``TEMPERATURE``) at j = i (van den Oord, Li and
+    Vinyals, 2018).
+    """
     logits = functional.normalize(first) @ functional.normalize(second).T / TEMPERATURE
     rows = torch.arange(len(first), device=first.device)
     return (functional.cross_entropy(logits, rows) + functional.cross_entropy(logits.T, rows)) / 2
 
 
 def cross_modal_loss(vectors: Tensor, present: Tensor) -> Tensor:
-    """Return InfoNCE averaged over all ordered pairs of modalities, each over the polymers that have both."""
+    """Return InfoNCE averaged over all ordered pairs of modalities, each over the polymers that have both.
+
+    ``vectors`` is [n, modalities, d], and ``present`` bool [n, modalities].
+    """
     losses = []
     modalities = vectors.unbind(dim=1)
     for first, second in combinations(range(len(modalities)), 2):
@@ -59,13 +66,22 @@ def cross_modal_loss(vectors: Tensor, present: Tensor) -> Tensor:
 
 
 def target_similarity(descriptors: Tensor, counts: Tensor) -> Tensor:
-    """Return the similarity [n, n] that fused cosines learn: a descriptor kernel blended with count cosines."""
+    """Return the similarity [n, n] that fused cosines learn: a descriptor kernel blended with count cosines.
+
+    For scaled descriptors x [n, D] and unit count vectors c [n, buckets], with s = ``FINGERPRINT_SHARE``:
+
+        (1 - s) exp(-|x_i - x_j|² / D) + s c_i · c_j
+    """
     distances = torch.cdist(descriptors, descriptors) ** 2 / descriptors.shape[1]
     return (1 - FINGERPRINT_SHARE) * torch.exp(-distances) + FINGERPRINT_SHARE * counts @ counts.T
 
 
 def similarity_loss(fused: Tensor, target: Tensor) -> Tensor:
-    """Match cosines to ``target`` [n, n], in value and in each polymer's ranking of its neighbours."""
+    """Match cosines to ``target`` [n, n], in value and in each polymer's ranking of its neighbours.
+
+    With C the cosines of ``fused`` [n, d], the loss is 5 mean((C - target)²) + mean_i KL(p_i ‖ q_i). p_i and q_i are
+    the softmax over j ≠ i of row i of ``target`` and of C, at ``NEIGHBOUR_TEMPERATURE``.
+    """
     unit = functional.normalize(fused)
     cosines = unit @ unit.T
     itself = 1e4 * torch.eye(len(fused), device=fused.device)
@@ -98,7 +114,16 @@ class Pretraining(nn.Module):
         self.to_modalities = nn.Linear(width, width)
 
     def forward(self, batch: Batch, examples: Sequence[Example]) -> dict[str, Tensor]:
-        """Return each loss of ``WEIGHTS``, unweighted."""
+        """Return each loss of ``WEIGHTS``, unweighted.
+
+        Besides ``cross_modal_loss`` and ``similarity_loss``, with s, d and c the structure, dropped and captioned views
+        [n, width], and A, B and M the linear read-outs:
+
+            descriptors = MSE(A s, descriptors) + 0.3 MSE(A d, descriptors)
+            fingerprint = mean(1 - cos(B s, counts))
+            agreement = mean over modalities of InfoNCE(M d, the modality's vector)
+            consistency = 0.2 mean(1 - cos(d, s)) + 4 mean(1 - cos(c, s)), with no gradient through s
+        """
         device = self.model.device
         descriptors = to_device(np.stack([example.descriptors for example in examples]), device)
         counts = to_device(fold_counts([example.counts for example in examples], BUCKETS), device)
