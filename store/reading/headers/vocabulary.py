@@ -35,6 +35,12 @@ _ROLES = {
     "value": r"(property|measured|numeric|exp|experimental)?values?\d?|val|y|target|label|result|measurement",
 }
 _PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
+# These say where a value came from, or sum up its replicates. No value depends on them.
+_PROVENANCE = re.compile(
+    r"supplier|manufacturer|operator|instrument|year|page|\w*date|ref(erences?)?|doi|(data)?source|citation|origin|notes?"
+    r"|min(imum)?|max(imum)?|range|count|n|numberof\w+|var(iance)?|std(dev)?|sd|stdev|standarddeviation|err(or)?"
+    r"|uncertainty|sem?|\w+units?"
+)
 _ID_SUFFIX = re.compile(r"[\W_](?i:id|no|code)\.?$|[a-z]I[Dd]$|#$")
 _MAIN_STRUCTURE = re.compile(
     r"(polymer|canonical|repeat(ing)?unit|ru|sru|cru)?p?smiles?(string|list|representation)?"
@@ -49,6 +55,11 @@ def usual_role(header: str) -> str | None:
         if pattern.fullmatch(key):
             return role
     return "id" if _ID_SUFFIX.search(header) else None
+
+
+def is_provenance(key: str) -> bool:
+    """Whether an entry among a value's conditions is a reference, a note or a statistic, and so not of its setting."""
+    return bool(_PROVENANCE.fullmatch(key.replace("_", "")))
 
 
 def structure_rank(header: str) -> int:
