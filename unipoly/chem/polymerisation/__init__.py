@@ -1,0 +1,1 @@
+"""From monomers to the repeat units that known reactions make of them."""

@@ -1,0 +1,1 @@
+"""Model-compiled knowledge that ships with the package."""
