@@ -5,6 +5,7 @@ import re
 
 from rdkit import Chem, rdBase
 
+from unipoly.chem.notations.placeholders import metal_pair, star_metals
 from unipoly.errors import StructureError
 
 MAX_HEAVY_ATOMS = 1000
@@ -74,8 +75,11 @@ def _check_text(text: str) -> None:
 def _check_ends(mol: Chem.Mol, ends: tuple[int, ...], text: str) -> None:
     if len(ends) < 2:
         found = "only one end" if ends else "no ends"
-        unit = None if ends else _vinyl_repeat_unit(mol)
-        fix = f"If this is the monomer, its repeat unit is {unit}" if unit else "Mark both ends, as in *CCO*"
+        fix = "Mark both ends, as in *CCO*"
+        if metals := metal_pair(text):
+            fix = f"If {metals[0]} marks its ends, write {_shorten(star_metals(text, metals))}"
+        elif not ends and (unit := _vinyl_repeat_unit(mol)):
+            fix = f"If this is the monomer, its repeat unit is {unit}"
         raise StructureError(f"{_shorten(text)} has {found}: a repeat unit needs two *. {fix}", "not a repeat unit")
     if "." in text and sum(not set(part).isdisjoint(ends) for part in Chem.GetMolFrags(mol)) > 1:
         raise _several_units(text)
@@ -91,8 +95,9 @@ def _check_ends(mol: Chem.Mol, ends: tuple[int, ...], text: str) -> None:
 
 def _several_units(text: str) -> StructureError:
     return StructureError(
-        f"{_shorten(text)} holds more than one starred unit. Copolymers and blends are not modelled yet.",
-        "copolymer or blend",
+        f"{_shorten(text)} has * in several molecules, where one repeat unit is needed. "
+        "Write a copolymer as *CC* 30 mol% + *CC(*)C 70 mol%.",
+        "several units",
     )
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 from unipoly.chem.notations.placeholders import metal_pair, star_metals
 
+_DIVALENT = ("[Mg]", "[Ca]", "[Sr]", "[Ba]")  # With one bond they are no real metal, but a network's further ends.
+
 
 def placeholder_ends(cells: Iterable[str]) -> tuple[str, str] | None:
     """The pair of metals that stands for the ends throughout a column, in alphabetical order, or None.
@@ -24,4 +26,4 @@ def placeholder_ends(cells: Iterable[str]) -> tuple[str, str] | None:
 
 def with_stars(cell: str, ends: tuple[str, str]) -> str:
     """The cell with ``*`` for those ends. In a cell that has its two ``*``, and inside a chain, a metal is real."""
-    return cell if cell.count("*") >= 2 else star_metals(cell, ends)
+    return cell if cell.count("*") >= 2 else star_metals(cell, ends + _DIVALENT)
