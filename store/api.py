@@ -7,6 +7,7 @@ from unipoly_store.finetuning.finetune import finetune
 from unipoly_store.ingestion.ingest import ingest
 from unipoly_store.ingestion.removal import remove
 from unipoly_store.inspection.check import check
+from unipoly_store.inspection.damage import naming_damage
 from unipoly_store.inspection.info import info
 from unipoly_store.inspection.show import show
 from unipoly_store.inspection.sql import sql
@@ -20,11 +21,12 @@ from unipoly_store.storage.snapshots import snapshot
 from unipoly_store.vectors.spaces import embed
 
 
+@naming_damage
 class PolymerStore(Database):
     """A folder of polymers, their embeddings and their measurements.
 
     ``path`` defaults to ``$UNIPOLY_STORE``, or else ``./polymers.lancedb``. The first ``ingest`` creates the folder.
-    Tables come back as Arrow tables, and a user's mistake raises ``UnipolyError``.
+    Tables come back as Arrow tables, and a user's mistake or a damaged file raises ``UnipolyError``.
 
     >>> store = PolymerStore("polymers.lancedb")
     >>> store.ingest("examples/polymers.csv")

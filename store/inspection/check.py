@@ -1,17 +1,11 @@
 """Finding damage in a store, and conflicts in its data."""
 
-from collections.abc import Iterator
-
-import numpy as np
 import pyarrow as pa
 
-from unipoly.errors import UnipolyError
 from unipoly_store.inspection.conflicts import CONFLICTS
-from unipoly_store.schemas.tables import VECTOR_COLUMNS
+from unipoly_store.inspection.damage import all_damage
 from unipoly_store.storage.database import Database
-from unipoly_store.storage.snapshot_files import saved_catalogs
-from unipoly_store.storage.state import State
-from unipoly_store.vectors.rows import matrix
+from unipoly_store.storage.repair import repair_store
 from unipoly_store.views.connection import connect
 
 _SCHEMA = pa.schema([(name, pa.string()) for name in ("kind", "issue", "polymer_id", "smiles", "name", "detail")])
@@ -40,14 +34,16 @@ _INTEGRITY = {
 }
 
 
-def check(store: Database) -> pa.Table:
+def check(store: Database, *, repair: bool = False) -> pa.Table:
     """List what is wrong, one finding a row. No rows means that nothing is.
 
     ``kind`` is "integrity" for damage to the store, and "conflict" for data that disagree: samples of one polymer that
-    differ widely, Tg above Tm, or one name on two structures.
+    differ widely, Tg above Tm, or one name on two structures. ``repair`` first rebuilds what can be rebuilt without
+    loss: the catalog, indexes, and the tables that LanceDB reads.
     """
-    state = store.read()
-    damage = [{"kind": "integrity", "issue": "damaged files", "detail": detail} for detail in _damage(state)]
+    if repair:
+        repair_store(store)
+    damage = [{"kind": "integrity", "issue": "damaged files", "detail": each.detail} for each in all_damage(store)]
     if damage:
         return pa.Table.from_pylist(damage, _SCHEMA)
     findings = [
@@ -55,47 +51,9 @@ def check(store: Database) -> pa.Table:
         for kind, queries in (("integrity", _INTEGRITY), ("conflict", CONFLICTS))
         for issue, query in queries.items()
     ]
-    with connect(state) as connection:
+    with connect(store.read()) as connection:
         result = connection.sql(f"""
             SELECT {", ".join(_SCHEMA.names)} FROM ({" UNION ALL ".join(findings)})
             LEFT JOIN polymers USING (polymer_id) ORDER BY kind DESC, issue, detail, polymer_id
         """)
         return result.to_arrow_table()
-
-
-def _damage(state: State) -> Iterator[str]:
-    """Read every stored byte that the catalog refers to, and open what each snapshot does."""
-    for name in state.catalog.tables:
-        yield from _table_damage(state, name, scan=True)
-    for file, catalog in saved_catalogs(state).items():
-        for name in catalog.tables:
-            problems = _table_damage(State(state.path, catalog), name, scan=False)
-            yield from (f"snapshot {file.stem}: {problem}" for problem in problems)
-    for name in state.catalog.heads:
-        if not state.head_folder(name).is_dir():
-            yield f"the files of the head {name} are missing; train it again"
-    yield from _model_damage(state)
-
-
-def _table_damage(state: State, name: str, *, scan: bool) -> Iterator[str]:
-    try:
-        dataset = state.dataset(name)
-        assert dataset is not None
-        dataset.validate()
-        for batch in dataset.to_batches(batch_size=4096, batch_readahead=2) if scan else ():
-            for column in set(VECTOR_COLUMNS) & set(batch.schema.names):
-                if not np.isfinite(matrix(batch[column].drop_null())).all():
-                    yield f"{name}: {column} holds values that are not numbers"
-    except (UnipolyError, OSError, ValueError) as error:
-        yield f"{name}: {str(error).splitlines()[0]}"
-
-
-def _model_damage(state: State) -> Iterator[str]:
-    from unipoly.embedding.embedder import Embedder
-
-    for space in state.catalog.spaces.values():
-        try:
-            if Embedder(state.model_folder(space)).model_id != space.model_id:
-                yield f"the store's copy of the model {space.model_name} has changed"
-        except (UnipolyError, OSError) as error:
-            yield f"model {space.model_name}: {error}"

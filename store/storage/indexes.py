@@ -19,21 +19,28 @@ PARTITION_SIZE = 512
 _LOOKED_UP = ("polymer_id", "key")
 
 
-def refresh_indexes(transaction: Transaction) -> None:
-    """Build the indexes of tables that have grown large, and bring them up to date once enough rows are new."""
-    for name in list(transaction.catalog.tables):
-        dataset = transaction.writable(name)
-        if dataset is None or (rows := dataset.count_rows()) < MIN_ROWS:
-            continue
-        indexed = indexed_rows(dataset)
-        for column in _LOOKED_UP:
-            if column in dataset.schema.names and column not in indexed:
-                dataset.create_scalar_index(column, "BTREE")
-        # The partitions are learned afresh at each power of two, so that they keep their size and follow the data.
-        if INDEXED_VECTOR in dataset.schema.names and rows.bit_length() > indexed.get(INDEXED_VECTOR, 0).bit_length():
-            _build_vector_index(dataset)
-        if rows - min(indexed_rows(dataset).values(), default=rows) > MAX_UNINDEXED:
-            dataset.optimize.optimize_indices()
+def refresh_indexes(transaction: Transaction, name: str) -> None:
+    """Build the indexes of a table that has grown large, and bring them up to date once enough rows are new."""
+    dataset = transaction.writable(name)
+    if dataset is None or (rows := dataset.count_rows()) < MIN_ROWS:
+        return
+    indexed = indexed_rows(dataset)
+    for column in _LOOKED_UP:
+        if column in dataset.schema.names and column not in indexed:
+            dataset.create_scalar_index(column, "BTREE")
+    # The partitions are learned afresh at each power of two, so that they keep their size and follow the data.
+    if INDEXED_VECTOR in dataset.schema.names and rows.bit_length() > indexed.get(INDEXED_VECTOR, 0).bit_length():
+        _build_vector_index(dataset)
+    if rows - min(indexed_rows(dataset).values(), default=rows) > MAX_UNINDEXED:
+        dataset.optimize.optimize_indices()
+    transaction.pin(name, dataset)
+
+
+def drop_indexes(transaction: Transaction, name: str) -> None:
+    """Drop a table's indexes. Tidying builds them again."""
+    if (dataset := transaction.writable(name)) is not None:
+        for index in dataset.describe_indices():
+            dataset.drop_index(index.name)
         transaction.pin(name, dataset)
 
 

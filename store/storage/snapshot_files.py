@@ -7,8 +7,13 @@ import re
 from pathlib import Path
 
 from unipoly.errors import UnipolyError
+from unipoly_store.schemas.tables import FORMAT_VERSION
+from unipoly_store.storage import leases
 from unipoly_store.storage.catalog import Catalog
-from unipoly_store.storage.state import State, open_table
+from unipoly_store.storage.catalog_files import load_catalog
+from unipoly_store.storage.disk.checksums import flush
+from unipoly_store.storage.errors import DamageError
+from unipoly_store.storage.state import State
 
 _NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9_-]|\.(?=[A-Za-z0-9])){0,63}")
 
@@ -29,39 +34,43 @@ def snapshot_file(state: State, name: str, *, new: bool = False) -> Path:
     return file
 
 
-def saved_catalogs(state: State) -> dict[Path, Catalog]:
-    """Every snapshot's catalog, oldest first."""
+def format_of_snapshots(store: Path) -> int:
+    """The format of a store that has lost its catalog. An upgrade ends by deleting the older format's snapshots."""
+    older = (version for version in range(1, FORMAT_VERSION) if any(snapshot_folder(store, version).glob("*.json")))
+    return next(older, FORMAT_VERSION)
+
+
+def snapshot_catalogs(state: State) -> dict[Path, Catalog | None]:
+    """Every snapshot's catalog, oldest first. That of a damaged one is None."""
     folder = snapshot_folder(state.path, state.catalog.format_version)
     files = sorted(folder.glob("[!.]*.json"), key=lambda file: file.stat().st_mtime_ns)
-    return {file: Catalog.parse(file.read_bytes(), file) for file in files}
+    return {file: load_catalog(file) for file in files}
+
+
+def saved_catalogs(state: State) -> dict[Path, Catalog]:
+    """The catalogs of the snapshots that can be read, oldest first."""
+    return {file: catalog for file, catalog in snapshot_catalogs(state).items() if catalog is not None}
+
+
+def snapshot_damage(store: Path, name: str, cause: str | None = None) -> DamageError:
+    cure = f"Restore it from a backup, or give it up with 'unipoly-store snapshot delete {name}'."
+    return DamageError(store, f"snapshot {name}", cause or f"{name}.json cannot be read", cure)
 
 
 def save_snapshot(store: Path, name: str, catalog: Catalog) -> Path:
-    """Save a catalog under a name. Its table versions are tagged: Lance prunes no tagged version, whoever asks."""
-    untag(store, name, catalog, catalog.format_version)
-    for table, version in catalog.tables.items():
-        open_table(store, table).tags.create(_tag(name, catalog.format_version), version)
+    """Save a catalog under a name."""
     file = snapshot_folder(store, catalog.format_version) / f"{name}.json"
     file.parent.mkdir(parents=True, exist_ok=True)
+    leases.offer(store, catalog)
     catalog.save(file)
+    for folder in (file.parent, file.parent.parent):
+        flush(folder)
     return file
 
 
-def untag(store: Path, name: str, catalog: Catalog, version: int) -> None:
-    """Let go of the versions of a catalog's tables that a snapshot of this format held."""
-    for table in catalog.tables:
-        tags = open_table(store, table).tags
-        if _tag(name, version) in tags.list():
-            tags.delete(_tag(name, version))
-
-
 def drop_older_snapshots(state: State) -> None:
-    """Delete the snapshots of earlier formats. The upgrade has copied them."""
-    for version in range(1, state.catalog.format_version):
-        for file in snapshot_folder(state.path, version).glob("*.json"):
-            untag(state.path, file.stem, state.catalog, version)
-            file.unlink()
-
-
-def _tag(name: str, version: int) -> str:
-    return f"snapshot-{name}-kept" if version == 1 else f"snapshot-{name}-format-{version}"
+    """Delete the snapshots of format 1, which the upgrade has copied, and the Lance tags that held their versions."""
+    for file in snapshot_folder(state.path, 1).glob("*.json"):
+        for tag in state.path.glob(f"*.lance/_refs/tags/snapshot-{file.stem}-kept.json"):
+            tag.unlink()
+        file.unlink()

@@ -8,7 +8,9 @@ import pyarrow as pa
 
 from unipoly.errors import UnipolyError
 from unipoly_store.storage.database import Database
-from unipoly_store.storage.snapshot_files import save_snapshot, saved_catalogs, snapshot_file, untag
+from unipoly_store.storage.errors import REPAIR, DamageError
+from unipoly_store.storage.integrity import failure, table_damage
+from unipoly_store.storage.snapshot_files import save_snapshot, snapshot_catalogs, snapshot_damage, snapshot_file
 from unipoly_store.storage.state import State
 from unipoly_store.storage.transaction import Transaction
 
@@ -23,24 +25,30 @@ def snapshot(
     """Create, restore or delete the snapshot ``name``, and return the list of snapshots.
 
     A snapshot copies no data. Restoring first saves the present state as ``before-restore-N``, so it can be undone.
-    Deleting one gives up, for good, whatever only that snapshot held.
+    Deleting one gives up, for good, whatever only that snapshot held. A damaged one is listed without counts.
     """
     if action != "list":
         change = {"create": _create, "restore": _restore, "delete": _delete}.get(action)
         if change is None or not name:
             raise UnipolyError("Give 'list', or one of create, restore and delete with a snapshot's name.")
-        with store.write() as transaction:
+        if action == "restore":
+            store.mend_catalog(name)
+        with store.write(restoring=action == "restore") as transaction:
             change(transaction, name)
     rows = [
         {
             "name": file.stem,
             "created": datetime.fromtimestamp(int(file.stat().st_mtime)),
-            "polymers": State(store.path, catalog).count("polymers"),
-            "sources": len(catalog.sources),
+            "polymers": catalog and _polymers(State(store.path, catalog)),
+            "sources": catalog and len(catalog.sources),
         }
-        for file, catalog in saved_catalogs(store.read()).items()
+        for file, catalog in snapshot_catalogs(store.snapshots_state()).items()
     ]
     return pa.Table.from_pylist(rows, _SCHEMA)
+
+
+def _polymers(state: State) -> int | None:
+    return None if failure(lambda: state.count("polymers")) else state.count("polymers")
 
 
 def _create(transaction: Transaction, name: str) -> None:
@@ -49,15 +57,17 @@ def _create(transaction: Transaction, name: str) -> None:
 
 
 def _restore(transaction: Transaction, name: str) -> None:
-    saved = saved_catalogs(transaction.state)
-    wanted = saved[snapshot_file(transaction.state, name)]
+    saved = snapshot_catalogs(transaction.state)
+    if (wanted := saved[snapshot_file(transaction.state, name)]) is None:
+        raise snapshot_damage(transaction.path, name)
+    for table in wanted.tables:
+        if damage := table_damage(State(transaction.path, wanted), table):
+            cure = REPAIR if damage.cure == REPAIR else "Restore an earlier snapshot, or a backup."
+            raise DamageError(transaction.path, f"snapshot {name}", f"in its table {table}, {damage.cause}", cure)
     taken = {file.stem for file in saved}
     _create(transaction, next(free for n in range(1, len(taken) + 2) if (free := f"before-restore-{n}") not in taken))
     transaction.catalog = copy.deepcopy(wanted)
-    for table in wanted.tables:
-        transaction.writable(table)
 
 
 def _delete(transaction: Transaction, name: str) -> None:
     snapshot_file(transaction.state, name).unlink()
-    untag(transaction.path, name, transaction.catalog, transaction.catalog.format_version)

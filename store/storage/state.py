@@ -17,7 +17,10 @@ from unipoly_store.schemas.heads import CARD_FILE
 from unipoly_store.schemas.properties import Property
 from unipoly_store.schemas.tables import SCHEMAS, embeddings_schema
 from unipoly_store.storage.catalog import Catalog, Space
+from unipoly_store.storage.disk.tables import table_path
+from unipoly_store.storage.errors import ScanError, first_line
 from unipoly_store.storage.formats.registry import steps_from
+from unipoly_store.storage.models import model_damage, model_path
 
 T = TypeVar("T")
 
@@ -52,8 +55,14 @@ class State:
         return self.catalog.spaces[self.catalog.active_space]
 
     def model_folder(self, space: Space | None = None) -> Path:
-        """The store's own copy of a space's model."""
-        return self.path / "models" / (space or self.space).model_id
+        """The store's own copy of a space's model. A damaged one is refused, as it would give other vectors."""
+        space = space or self.space
+        if ("whole model", space.model_id) not in self._memo and (damage := model_damage(self.path, space)):
+            raise damage
+        return self.cached(("whole model", space.model_id), lambda: model_path(self.path, space.model_id))
+
+    def table_folder(self, name: str) -> Path:
+        return table_path(self.path, self.table_name(name), self.catalog.format_version)
 
     def head_folder(self, name: str) -> Path:
         return self.path / "heads" / self.catalog.heads[name]
@@ -92,7 +101,10 @@ class State:
 
     def _open(self, name: str) -> lance.LanceDataset:
         """An outdated table is upgraded in memory, so that reading never writes."""
-        dataset = open_table(self.path, name, self.catalog.tables[name])
+        try:
+            dataset = lance.dataset(self.table_folder(name), version=self.catalog.tables[name])
+        except (OSError, ValueError) as error:
+            raise ScanError(f"Could not open the table {name} in {self.path}: {first_line(error)}.") from error
         if not self.is_outdated(name):
             return dataset
         rows = dataset.to_table()
@@ -156,15 +168,3 @@ def read_rows(
 def one_of(column: str, values: Collection[str]) -> pc.Expression:
     """A Lance filter in which quotes and backslashes stay text."""
     return pc.field(column).isin(pa.array(list(values), pa.string())) if values else pc.scalar(False)
-
-
-def open_table(store: Path, name: str, version: int | None = None) -> lance.LanceDataset:
-    try:
-        return lance.dataset(table_path(store, name), version=version)
-    except ValueError as error:
-        raise UnipolyError(f"The table {name} in {store} is missing or damaged. Restore it from a backup.") from error
-
-
-def table_path(store: Path, name: str) -> Path:
-    """Where LanceDB expects a table of this name."""
-    return store / f"{name}.lance"

@@ -2,7 +2,6 @@
 
 import copy
 import secrets
-import shutil
 from collections.abc import Collection
 from pathlib import Path
 from typing import TypeAlias
@@ -12,8 +11,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unipoly.support.batching import batched
-from unipoly_store.storage.catalog import CATALOG_FILE
-from unipoly_store.storage.state import State, one_of, open_table, table_path
+from unipoly_store.storage import leases, models
+from unipoly_store.storage.catalog_files import commit_catalog
+from unipoly_store.storage.disk.checksums import seal
+from unipoly_store.storage.disk.history import highest_version, renumber, set_aside_damaged
+from unipoly_store.storage.disk.tables import (
+    LOST,
+    commit_lock,
+    listed_versions,
+    manifest_name,
+    table_path,
+    version_files,
+)
+from unipoly_store.storage.state import State, one_of
 
 Rows: TypeAlias = pa.Table | pa.RecordBatchReader
 
@@ -31,10 +41,13 @@ class Transaction:
         self.commits = 0
 
     def commit(self) -> None:
-        """Publish what has changed so far."""
+        """Publish what has changed so far. It is on disk, files first, when this returns."""
         if self.catalog != self.state.catalog:
-            self.catalog.save(self.path / CATALOG_FILE)
-            self.state = self.pending()
+            state = self.pending()
+            seal_new(state, self.state)
+            commit_catalog(self.path, self.catalog)
+            leases.hold(state, self.path, state.catalog)
+            self.state = state
             self.commits += 1
 
     def pending(self) -> State:
@@ -47,12 +60,18 @@ class Transaction:
         if dataset is None:
             self.overwrite(name, rows)
         elif not isinstance(rows, pa.Table) or rows.num_rows:
-            self.pin(name, lance.write_dataset(rows, dataset, mode="append"))
+            self.pin(name, lance.write_dataset(rows, dataset, mode="append", commit_lock=commit_lock(self.path)))
 
     def overwrite(self, name: str, rows: Rows) -> None:
-        path = table_path(self.path, self.state.table_name(name))
-        written_before = any(path.glob("_versions/*.manifest"))
-        self.pin(name, lance.write_dataset(rows, path, mode="overwrite" if written_before else "create"))
+        name = self.state.table_name(name)
+        folder, highest = table_path(self.path, name), self._highest_version(name)
+        set_aside_damaged(folder, after=self.catalog.tables.get(name, 1) - 1)
+        mode = "overwrite" if listed_versions(folder) else "create"
+        dataset = lance.write_dataset(rows, folder, mode=mode, commit_lock=commit_lock(self.path))
+        if (taken := dataset.version) <= highest:
+            renumber(folder, dataset, highest)
+            (folder / manifest_name(taken)).unlink()
+        self.pin(name, dataset)
 
     def update(self, name: str, rows: pa.Table) -> None:
         """Set the given columns in the rows that have the same ``polymer_id``."""
@@ -74,11 +93,16 @@ class Transaction:
         name = self.state.table_name(name)
         if name not in self.catalog.tables:
             return None
-        dataset = open_table(self.path, name, self.catalog.tables[name])
-        if dataset.version != dataset.latest_version:
-            dataset.restore()
+        folder = table_path(self.path, name)
+        dataset = lance.dataset(folder, version=self.catalog.tables[name], commit_lock=commit_lock(self.path))
+        if dataset.version < (highest := self._highest_version(name)):
+            set_aside_damaged(folder, after=dataset.version)
+            renumber(folder, dataset, highest)
             self.pin(name, dataset)
         return dataset
+
+    def _highest_version(self, name: str) -> int:
+        return max(highest_version(table_path(self.path, name)), self.state.catalog.tables.get(name, 0))
 
     def pin(self, name: str, dataset: lance.LanceDataset) -> None:
         self.catalog.tables[self.state.table_name(name)] = dataset.version
@@ -92,9 +116,21 @@ class Transaction:
 
     def keep_model(self, source: Path, model_id: str) -> None:
         """Copy a model into the store, so that upgrading the package cannot change the store's vectors."""
-        target = self.path / "models" / model_id
-        if not target.exists():
-            partial = target.with_name(f".{model_id}")
-            shutil.rmtree(partial, ignore_errors=True)
-            shutil.copytree(source, partial, ignore=shutil.ignore_patterns("checkpoint*", "__pycache__"))
-            partial.rename(target)
+        models.keep_model(self.path, source, model_id)
+
+
+def seal_new(state: State, before: State | None = None) -> None:
+    """Flush and record the files of a state's tables and heads, except those that it shares with ``before``."""
+    for name, version in state.catalog.tables.items():
+        folder = state.table_folder(name)
+        shared = before is not None and (before.table_folder(name), before.catalog.tables.get(name)) == (
+            folder,
+            version,
+        )
+        if not shared and version != LOST:
+            dataset = state.dataset(name)
+            assert dataset is not None
+            seal(folder, version_files(folder, dataset))
+    for name, head in state.catalog.heads.items():
+        if before is None or before.catalog.heads.get(name) != head:
+            seal(state.head_folder(name))

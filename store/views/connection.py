@@ -1,5 +1,6 @@
 """DuckDB over one state of a store."""
 
+import re
 import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -10,11 +11,14 @@ import pyarrow as pa
 import pyarrow.dataset as ds
 
 from unipoly.errors import UnipolyError
-from unipoly_store.schemas.tables import SCHEMAS, VECTOR_SIZE
+from unipoly_store.schemas.tables import SCHEMAS, VECTOR_SIZE, embeddings_schema
+from unipoly_store.storage.errors import ScanError, first_line
 from unipoly_store.storage.state import State
 from unipoly_store.views.definitions import view_definitions
 
 Connection = duckdb.DuckDBPyConnection
+
+_FROM_A_SCAN = re.compile(r"reading the stream registered as|arrow_scan|External error:|LanceError|ScanError")
 
 
 @contextmanager
@@ -52,9 +56,26 @@ def connect(state: State, *views: str, ids: Collection[str] | None = None) -> It
 
 
 def register_table(connection: Connection, state: State, name: str, ids: Collection[str] | None = None) -> None:
-    """Make a stored table readable as ``stored_NAME``."""
-    dataset = state.dataset(name) if ids is None else None
-    connection.register(f"stored_{name}", state.table(name, ids=ids) if dataset is None else _FilteredByArrow(dataset))
+    """Make a stored table readable as ``stored_NAME``. One that does not open fails only the queries that read it."""
+    try:
+        dataset = state.dataset(name) if ids is None else None
+        rows = state.table(name, ids=ids) if dataset is None else _FilteredByArrow(dataset)
+    except ScanError as error:
+        schema = SCHEMAS.get(name) or embeddings_schema(1, len(state.space.descriptor_names))
+        rows = _Unreadable(schema, str(error))
+    connection.register(f"stored_{name}", rows)
+
+
+class _Unreadable(ds.Dataset):
+    def __init__(self, schema: pa.Schema, reason: str) -> None:
+        self._schema, self._reason = schema, reason
+
+    @property
+    def schema(self) -> pa.Schema:
+        return self._schema
+
+    def scanner(self, **request: object) -> ds.Scanner:
+        raise ScanError(self._reason)
 
 
 class _FilteredByArrow(ds.Dataset):
@@ -99,9 +120,11 @@ def filter_rows(table: pa.Table, where: str) -> pa.Table:
 
 @contextmanager
 def user_sql(what: str) -> Iterator[None]:
-    """Turn DuckDB's complaint about a user's SQL into one line."""
+    """Turn DuckDB's complaint about a user's SQL into one line. A table that cannot be read is not their fault."""
     try:
         yield
     except (duckdb.Error, pa.ArrowException) as error:
+        if _FROM_A_SCAN.search(str(error).split("\nLINE")[0]):
+            raise ScanError(f"Could not read the store: {first_line(error)}.") from error
         message = " ".join(str(error).split("\nLINE")[0].split()).replace("stored_", "")
         raise UnipolyError(f"{what} failed. {message} ('unipoly-store info' lists views and properties.)") from error
