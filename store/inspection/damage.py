@@ -38,21 +38,21 @@ def _naming_damage(method: Callable[..., Any]) -> Callable[..., Any]:
         except BaseException as error:
             if _may_be_damage(error, store) and (damage := _cause(error, store.read(options.get("snapshot")))):
                 raise damage from error
+            if isinstance(error, ScanError):
+                raise UnipolyError(f"{error} Try again, or run 'unipoly-store check'.") from error
             raise
 
     return guarded
 
 
 def _may_be_damage(error: BaseException, store: Database) -> bool:
-    if isinstance(error, UnipolyError):
-        return isinstance(error, ScanError)
     if (
         isinstance(error, OSError)
         and isinstance(error.filename, str)
         and store.path not in Path(error.filename).parents
     ):
         return False
-    explained = isinstance(error, MemoryError | PermissionError | BrokenPipeError)
+    explained = isinstance(error, UnipolyError | MemoryError | PermissionError | BrokenPipeError)
     return is_failure(error) and not explained and os.strerror(errno.ENOSPC) not in str(error) and store.exists
 
 

@@ -20,7 +20,7 @@ from unipoly_store.storage.catalog_files import (
     recover_catalog,
 )
 from unipoly_store.storage.errors import DamageError
-from unipoly_store.storage.formats.upgrade import upgrade
+from unipoly_store.storage.formats.upgrade import Cure, upgrade
 from unipoly_store.storage.housekeeping import refresh_mirror, tidy
 from unipoly_store.storage.snapshot_files import format_of_snapshots, snapshot_damage, snapshot_file
 from unipoly_store.storage.state import State
@@ -72,10 +72,10 @@ class Database:
             return State(self.path, Catalog(format_version=format_of_snapshots(self.path)))
 
     @contextmanager
-    def write(self, *, create: bool = False, restoring: bool = False) -> Iterator[Transaction]:
+    def write(self, *, create: bool = False, cure: Cure | None = None) -> Iterator[Transaction]:
         """Wait for the writer's lock, and upgrade an older store. The transaction commits if the block succeeds.
 
-        A job that is ``restoring`` replaces the present state, so damage to that state does not stop the upgrade.
+        A job that is a ``cure`` is not stopped in the upgrade by the damage that it cures.
         """
         if create:
             self._make_folder()
@@ -88,7 +88,7 @@ class Database:
             transaction = Transaction(self.read())
             self._last = None  # Or it would hold on to what this job replaces.
             if transaction.catalog.format_version < FORMAT_VERSION:
-                upgrade(transaction, despite_damage=restoring)
+                upgrade(transaction, cure)
             keep_spare(self.path)
             leases.offer(self.path, transaction.catalog)
             try:

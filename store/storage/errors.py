@@ -20,8 +20,8 @@ class DamageError(UnipolyError):
         return f"The store at {self.store} is damaged. {self.detail}"
 
 
-class ScanError(UnipolyError):
-    """A table could not be read. ``PolymerStore`` then looks for the damage, and names it instead."""
+class ScanError(OSError):
+    """A table could not be read. It is no user's mistake: ``PolymerStore`` looks for the damage, and names that."""
 
 
 def is_failure(error: BaseException) -> bool:

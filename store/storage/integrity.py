@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from unipoly_store.schemas.tables import VECTOR_COLUMNS
 from unipoly_store.storage.disk.checksums import fault, faults, recorded
-from unipoly_store.storage.disk.tables import INDEX_FOLDER, manifest_name, mirror_path, version_files
+from unipoly_store.storage.disk.tables import INDEX_FOLDER, listed_versions, manifest_name, mirror_path, version_files
 from unipoly_store.storage.errors import REPAIR, RESTORE, DamageError, first_line, is_failure
 from unipoly_store.storage.state import State, one_of
 
@@ -18,12 +18,13 @@ def table_damage(state: State, name: str) -> DamageError | None:
     folder = state.table_folder(name)
     if found := faulty_files(state, name):
         lost = [file for file in found if not file.startswith(INDEX_FOLDER) and not has_spare(state, name, file)]
+        lost = [] if optimized_version(state, name) else lost
         file = next(iter(lost or found))
         cause = f"{(folder / file).relative_to(state.path)} {found[file]}"
         return DamageError(state.path, name, cause, RESTORE if lost else REPAIR)
     if failed := failure(lambda: _read_rows(_open(state, name))):
         return DamageError(state.path, name, f"its rows cannot be read ({failed})", RESTORE)
-    if failed := index_failure(state, name):
+    if failed := failure(lambda: _ask_indexes(_open(state, name))):
         return DamageError(state.path, name, f"its index cannot be read ({failed})", REPAIR)
     return None
 
@@ -43,8 +44,11 @@ def has_spare(state: State, name: str, file: str) -> bool:
     return expected is not None and not fault(mirror_path(state.path, name) / file, expected)
 
 
-def index_failure(state: State, name: str) -> str | None:
-    return failure(lambda: _ask_indexes(_open(state, name)))
+def optimized_version(state: State, name: str) -> int | None:
+    """In format 1, LanceDB's ``optimize`` replaces a table's version by a later one. That one, if it has."""
+    named, versions = state.catalog.tables[name], listed_versions(state.table_folder(name))
+    replaced = state.catalog.format_version == 1 and named not in versions and max(versions, default=0) > named
+    return versions[-1] if replaced else None
 
 
 def failure(read: Callable[[], object]) -> str | None:

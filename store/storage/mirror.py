@@ -47,8 +47,8 @@ def publish(state: State, name: str) -> None:
     shown, last = _open(state.path, mirror), _read_note(mirror)
     if shown is None:
         shutil.rmtree(mirror, ignore_errors=True)
-    if dataset is not None:
-        _share_files(state, name, version_files(state.table_folder(name), dataset)[:-1])
+    files = [] if dataset is None else version_files(state.table_folder(name), dataset)[:-1]
+    _share_files(state, name, files)
     source = state.catalog.tables.get(name)
     if shown is not None and last is not None:
         if (last.source, last.version) == (source, shown.version):
@@ -57,6 +57,7 @@ def publish(state: State, name: str) -> None:
     (mirror / _NOTE).unlink(missing_ok=True)
     if dataset is not None:
         version, rows = _show(state, name, shown), dataset.count_rows()
+        _share_files(state, name, files)  # Until that commit, another program's cleanup could take them for litter.
     elif shown is not None:
         empty, lock = shown.schema.empty_table(), commit_lock(state.path)
         version, rows = lance.write_dataset(empty, mirror, mode="overwrite", commit_lock=lock).version, 0

@@ -3,6 +3,7 @@
 The store's format says which folder counts. So the commit that upgrades a store upgrades all of its snapshots too.
 """
 
+import os
 import re
 from pathlib import Path
 
@@ -57,15 +58,16 @@ def snapshot_damage(store: Path, name: str, cause: str | None = None) -> DamageE
     return DamageError(store, f"snapshot {name}", cause or f"{name}.json cannot be read", cure)
 
 
-def save_snapshot(store: Path, name: str, catalog: Catalog) -> Path:
-    """Save a catalog under a name."""
+def save_snapshot(store: Path, name: str, catalog: Catalog, created_ns: int | None = None) -> None:
+    """Save a catalog under a name. The file's time is that of the snapshot's creation."""
     file = snapshot_folder(store, catalog.format_version) / f"{name}.json"
     file.parent.mkdir(parents=True, exist_ok=True)
     leases.offer(store, catalog)
     catalog.save(file)
+    if created_ns is not None:
+        os.utime(file, ns=(created_ns, created_ns))
     for folder in (file.parent, file.parent.parent):
         flush(folder)
-    return file
 
 
 def drop_older_snapshots(state: State) -> None:

@@ -1,6 +1,5 @@
 """Named states of all tables together."""
 
-import copy
 from datetime import datetime
 from typing import Literal
 
@@ -8,8 +7,9 @@ import pyarrow as pa
 
 from unipoly.errors import UnipolyError
 from unipoly_store.storage.database import Database
-from unipoly_store.storage.errors import REPAIR, DamageError
-from unipoly_store.storage.integrity import failure, table_damage
+from unipoly_store.storage.errors import DamageError
+from unipoly_store.storage.integrity import failure
+from unipoly_store.storage.repair import mend_table
 from unipoly_store.storage.snapshot_files import save_snapshot, snapshot_catalogs, snapshot_damage, snapshot_file
 from unipoly_store.storage.state import State
 from unipoly_store.storage.transaction import Transaction
@@ -33,7 +33,7 @@ def snapshot(
             raise UnipolyError("Give 'list', or one of create, restore and delete with a snapshot's name.")
         if action == "restore":
             store.mend_catalog(name)
-        with store.write(restoring=action == "restore") as transaction:
+        with store.write(cure="restore" if action == "restore" else None) as transaction:
             change(transaction, name)
     rows = [
         {
@@ -60,13 +60,14 @@ def _restore(transaction: Transaction, name: str) -> None:
     saved = snapshot_catalogs(transaction.state)
     if (wanted := saved[snapshot_file(transaction.state, name)]) is None:
         raise snapshot_damage(transaction.path, name)
+    draft = Transaction(State(transaction.path, wanted))
     for table in wanted.tables:
-        if damage := table_damage(State(transaction.path, wanted), table):
-            cure = REPAIR if damage.cure == REPAIR else "Restore an earlier snapshot, or a backup."
+        if damage := mend_table(draft, table):
+            cure = "Restore an earlier snapshot, or a backup."
             raise DamageError(transaction.path, f"snapshot {name}", f"in its table {table}, {damage.cause}", cure)
     taken = {file.stem for file in saved}
     _create(transaction, next(free for n in range(1, len(taken) + 2) if (free := f"before-restore-{n}") not in taken))
-    transaction.catalog = copy.deepcopy(wanted)
+    transaction.catalog = draft.catalog
 
 
 def _delete(transaction: Transaction, name: str) -> None:

@@ -6,10 +6,11 @@ none of these, so until it is replaced the store is the old one, which the relea
 
 import json
 import logging
-import os
 import shutil
 import zipfile
+from dataclasses import replace
 from pathlib import Path
+from typing import Literal, TypeAlias
 
 from unipoly.errors import UnipolyError
 from unipoly_store.schemas.heads import ARRAYS_FILE, CARD_FILE
@@ -17,17 +18,19 @@ from unipoly_store.schemas.tables import FORMAT_VERSION
 from unipoly_store.storage.catalog import Catalog
 from unipoly_store.storage.disk.links import share
 from unipoly_store.storage.disk.tables import LOST, table_path, tables_folder
-from unipoly_store.storage.integrity import failure, table_damage
+from unipoly_store.storage.integrity import failure, optimized_version, table_damage
 from unipoly_store.storage.snapshot_files import save_snapshot, snapshot_catalogs, snapshot_folder
 from unipoly_store.storage.state import State
 from unipoly_store.storage.transaction import Transaction, seal_new
 
 logger = logging.getLogger(__name__)
 
+Cure: TypeAlias = Literal["repair", "restore"]
 
-def upgrade(transaction: Transaction, *, despite_damage: bool) -> None:
+
+def upgrade(transaction: Transaction, cure: Cure | None) -> None:
     """Bring the store and its snapshots to the present format, and commit. What is damaged in a snapshot stays so."""
-    old = transaction.state
+    old = _past_optimize(transaction.state) if cure else transaction.state
     logger.info("Upgrading the store from format %d to %d.", old.catalog.format_version, FORMAT_VERSION)
     folder = snapshot_folder(old.path, FORMAT_VERSION)
     shutil.rmtree(folder, ignore_errors=True)  # What a killed upgrade left.
@@ -40,10 +43,18 @@ def upgrade(transaction: Transaction, *, despite_damage: bool) -> None:
         if catalog is None:
             share(file, folder / file.name)
         else:
-            save_snapshot(old.path, file.stem, rewriter.upgraded(State(old.path, catalog), despite_damage=True))
-        os.utime(folder / file.name, ns=(file.stat().st_atime_ns, file.stat().st_mtime_ns))  # Its time of creation.
-    transaction.catalog = rewriter.upgraded(old, despite_damage=despite_damage)  # Last, to be the newest versions.
+            upgraded = rewriter.upgraded(State(old.path, catalog), despite_damage=True)
+            save_snapshot(old.path, file.stem, upgraded, file.stat().st_mtime_ns)
+    transaction.catalog = rewriter.upgraded(old, despite_damage=cure == "restore")  # Last, so it is the newest.
     transaction.commit()
+
+
+def _past_optimize(old: State) -> State:
+    """The state with the newest version of each table whose own was deleted by another program."""
+    newest = {name: version for name in old.catalog.tables if (version := optimized_version(old, name))}
+    for name in newest:
+        logger.warning("Another program has replaced the table %s. Its newest version is taken.", name)
+    return State(old.path, replace(old.catalog, tables=old.catalog.tables | newest))
 
 
 def _take_over_tables(old: State, names: set[str]) -> None:

@@ -2,8 +2,10 @@
 
 import shutil
 import tarfile
+from datetime import timedelta
 from pathlib import Path
 
+import lancedb
 import pytest
 
 from unipoly_store import PolymerStore, UnipolyError
@@ -16,7 +18,7 @@ HARMS = {
     "zeroed": lambda file: file.write_bytes(bytes(file.stat().st_size)),
     "missing": Path.unlink,
 }
-VALUES = "SELECT round(sum(value), 6) FROM measurements"
+VALUES = "SELECT polymer_id, property, value FROM measurements ORDER BY ALL"
 STORED = "*CC(*)c1ccccc1"
 each_harm = pytest.mark.parametrize("harm", HARMS.values(), ids=HARMS)
 
@@ -82,7 +84,7 @@ def test_every_command_names_the_damage(store, cli, write_csv, tmp_path):
         ["sql", "FROM measurements"],
         ["train", "--property", "tg"],
         ["predict", "--property", "modulus", "--all"],
-        ["export", tmp_path / "all.csv"],
+        ["export", "--output", tmp_path / "all.csv"],
         ["report", "--output", tmp_path / "report.html"],
         ["remove", "--polymer", STORED],
     ):
@@ -118,10 +120,14 @@ def test_repair_takes_a_lost_file_from_its_other_name(store, original, folder):
 def test_an_index(numbers, monkeypatch, harm):
     monkeypatch.setattr(indexes, "MIN_ROWS", 1)
     numbers.add(4)
-    harm(file_of(numbers, "numbers", "_indices"))
     store = PolymerStore(numbers.path)
+    store.snapshot("create", "indexed")
+    harm(file_of(numbers, "numbers", "_indices"))
     (problem,) = problems(store)
     assert "_indices" in problem
+    twin = PolymerStore(shutil.copytree(store.path, store.path.with_name("twin")))
+    twin.snapshot("restore", "indexed")
+    assert [problem for problem in problems(twin) if not problem.startswith("snapshot")] == []
     assert problems(store, repair=True) == []
     assert indexes.indexed_rows(store.read().dataset("numbers")) == {"polymer_id": 4}
     assert store.read().rows("numbers", ["p2"])["n"].to_pylist() == [2]
@@ -218,3 +224,15 @@ def test_restore_cures_a_store_of_format_1(tmp_path):
     store.snapshot("restore", "first")
     assert store.sql(VALUES) == expected
     assert {problem.split(":")[0] for problem in problems(store)} == {"snapshot broken", "snapshot before-restore-1"}
+
+
+@pytest.mark.filterwarnings("ignore:optimize")
+def test_repair_cures_a_store_of_format_1_that_was_optimized(tmp_path):
+    store = unpack(tmp_path)
+    expected = store.sql(VALUES), store.sql(VALUES, snapshot="first")
+    lancedb.connect(store.path).open_table("reports").optimize(cleanup_older_than=timedelta(0))
+    store = PolymerStore(store.path)
+    with pytest.raises(DamageError, match=r"reports.*--repair"):
+        store.sql(VALUES)
+    assert problems(store, repair=True) == []
+    assert (store.sql(VALUES), store.sql(VALUES, snapshot="first")) == expected

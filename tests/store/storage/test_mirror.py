@@ -12,6 +12,8 @@ from unipoly_store import PolymerStore
 from unipoly_store.storage import indexes
 from unipoly_store.storage.snapshots import snapshot
 
+pytestmark = pytest.mark.filterwarnings("ignore:optimize")
+
 OPTIONS = [{}, {"cleanup_older_than": timedelta(0)}, {"cleanup_older_than": timedelta(0), "delete_unverified": True}]
 
 
