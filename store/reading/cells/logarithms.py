@@ -11,7 +11,8 @@ from unipoly_store.reading.cells.text import plain_signs
 
 LOG_WORD = (
     r"(?P<minus>(?<![^\s(\[,;/])- ?|(?:neg(?:ative)?|minus)[ _]?)?(?P<natural>natural[ _])?(?:(?:decadic|common)[ _])?"
-    r"(?:(?P<ln>ln)|lg|log(?:arithm(?:ic)?)?(?:(?:[ _]?base)?[ _]?(?P<base>10|2(?!\d)|(?<![ ])(?-i:e)(?![^\W_])))?)"
+    r"(?:(?P<ln>ln)|lg|log(?:arithm(?:ic)?)?"
+    r"(?:(?:[ _]?base)?[ _]?(?P<base>10(?!\d)|(?<!g )2(?!\d)|(?<!g )(?-i:e)(?=[ (\[])))?)"
     r"(?:[ _-](?:scaled?|transformed|units?))?(?:[ _]of(?![^\W_]))?"
 )
 _IN_FRONT = re.compile(rf"{LOG_WORD}(?: ?[(\[](?P<inner>.*)[)\]]|[ _](?P<rest>.+))", re.IGNORECASE)

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from unipoly_store.reading.cells.text import plain_signs
+from unipoly_store.reading.cells.text import UNCALCULATED, plain_signs
 
 PLAIN_NUMBER = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?")
 
@@ -82,6 +82,10 @@ def parse_cell(cell: str, grouped: bool = False) -> Figure:
     text = re.sub("^('|=(?![<>]) ?)", "", plain_signs(cell[: _LONGEST_CELL + 1]))
     if len(cell) > _LONGEST_CELL:
         raise CellError(NOT_A_NUMBER, "is not a number")
+    if cell == UNCALCULATED:
+        raise CellError(
+            "formula without a value", "is a formula with no saved value; open the workbook and save it again"
+        )
     if _DATE.match(text) and not re.fullmatch(r"\d{1,3}(\.\d{3})+(,\d+)?", text):
         raise CellError(NOT_A_NUMBER, "is a date, which a spreadsheet may have made of a number")
     if re.fullmatch(r"\([\d.,]+\)|[\d.,]+ ?-", text):

@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 PADDING = " \t\r\n\x00\x1a\xa0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+UNCALCULATED = "#UNCALCULATED!"  # Stands for a formula that a workbook holds without its value.
 
 _MISSING = frozenset(
     {"", "-", "--", "---", "?", ".", "/", "na", "n/a", "n.a.", "n.a", "#n/a", "<na>", "nan", "null", "none", "nd"}

@@ -1,11 +1,10 @@
 """Turning one property's cells into readings in its stored unit."""
 
 import math
-import re
 from dataclasses import dataclass, field
 
 from unipoly_store.reading.cells.conditions import add_condition, note_conditions
-from unipoly_store.reading.cells.logarithms import split_logarithm
+from unipoly_store.reading.cells.logarithms import log_name, split_logarithm
 from unipoly_store.reading.cells.numbers import AMBIGUOUS, PLAIN_NUMBER, CellError, Figure, mark_evidence, parse_cell
 from unipoly_store.reading.cells.text import shorten
 from unipoly_store.reading.cells.units import Conversion, conversion, is_unit
@@ -13,10 +12,11 @@ from unipoly_store.reading.formats.sheet import Typed
 from unipoly_store.reading.headers.parsing import TEMPERATURE_NAME
 from unipoly_store.reading.rows import Reading
 from unipoly_store.reading.values.survey import own_unit
+from unipoly_store.schemas.differences import is_difference
 from unipoly_store.schemas.properties import BUILTIN, Property
 
 IMPOSSIBLE = "impossible value"
-_DIFFERENCE = re.compile(r"^delta_|_(shift|difference|depression|increase|width)$")
+_REVERSED = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
 _ABSOLUTE_ZERO = {"K": 0.0, "°C": -273.15, "°F": -459.67}
 _PLACEHOLDERS = (-999.0, -9999.0, -99999.0)
 
@@ -42,31 +42,40 @@ class NumberStyle:
 
 @dataclass
 class Measure:
-    """Reads the cells that share a property and a default ``unit``. With ``from_log`` they are logarithms."""
+    """Reads the cells that share a property and a default ``unit``.
+
+    Where the cells are logarithms, ``from_log`` gives their decades, and ``kept_log`` too if they are stored as such.
+    """
 
     prop: Property
     unit: str | None
     style: NumberStyle
-    from_log: bool = False
+    from_log: float = 0.0
     conditions: dict[str, str] = field(default_factory=dict)
+    kept_log: float = 0.0
     _direct: Conversion | None = field(init=False)
     _possible: tuple[float, float] = field(init=False)
 
     def __post_init__(self) -> None:
         self._direct = self.converter(self.unit) if self.style.point == (False,) else None
         self._possible = self.prop.possible
-        if self.prop.name not in BUILTIN and TEMPERATURE_NAME.fullmatch(self.prop.name):
+        if (
+            self.prop.name not in BUILTIN
+            and TEMPERATURE_NAME.fullmatch(self.prop.name)
+            and not is_difference(self.prop.name)
+        ):
             self._possible = (_ABSOLUTE_ZERO.get(self.prop.unit or "", -math.inf), math.inf)
 
     def converter(self, unit: str | None) -> Conversion | None:
         """The conversion from ``unit`` to the stored one, or None if there is none."""
         if unit is None:
-            return Conversion(from_log=self.from_log) if not self.prop.unit else None
+            return None if self.prop.unit else Conversion(from_log=0.0 if self.kept_log else self.from_log)
         if self.prop.unit is None:
             return None
-        if self.from_log and not split_logarithm(unit)[0]:
-            unit = f"log10({unit})"
-        return conversion(unit, self.prop.unit, bool(_DIFFERENCE.search(self.prop.name)))
+        if self.from_log:
+            unit = f"{log_name(self.from_log)}({split_logarithm(unit)[1] or '-'})"
+        stored = f"{log_name(self.kept_log)}({self.prop.unit or '-'})" if self.kept_log else self.prop.unit
+        return conversion(unit, stored, is_difference(self.prop.name))
 
     def read(self, cell: str, conditions: dict[str, str], error_cell: str = "") -> Reading:
         """The reading in a cell that is not missing, or ``CellError``. ``error_cell`` is from a ± column."""
@@ -108,7 +117,7 @@ class Measure:
         value = self._stored(figure.value, converter)
         if figure.high is not None:
             high = self._stored(figure.high, converter)
-            middle = math.sqrt(value) * math.sqrt(high) if self.prop.log else (value + high) / 2
+            middle = math.sqrt(value) * math.sqrt(high) if self.prop.log or converter.from_log else (value + high) / 2
             value = float(f"{middle:.13g}")
         for note in figure.notes:
             if note != stated:
@@ -118,7 +127,8 @@ class Measure:
             error = self._error(error_cell)
             conditions = conditions if error is not None else _merged(conditions, {"error": error_cell})
         error = None if error is None else converter.error(error, figure.value)
-        return Reading(self.prop.name, value, figure.qualifier, str(cell), unit, error, conditions)
+        qualifier = _REVERSED.get(figure.qualifier or "", figure.qualifier) if converter.reverses else figure.qualifier
+        return Reading(self.prop.name, value, qualifier, str(cell), unit, error, conditions)
 
     def _error(self, cell: str) -> float | None:
         """The number in a ± column's cell, if it holds a bare number that reads in one way."""

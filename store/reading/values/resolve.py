@@ -1,70 +1,23 @@
 """Settling each property's stored unit, and the unit in which a file gives it, before anything is written."""
 
 import logging
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from unipoly.errors import UnipolyError
+from unipoly_store.reading.cells.logarithms import log_name, split_logarithm
 from unipoly_store.reading.cells.spellings import standard_spelling
 from unipoly_store.reading.cells.text import is_missing, shorten
 from unipoly_store.reading.cells.units import Conversion, conversion, is_unit
-from unipoly_store.reading.headers.parsing import Header
+from unipoly_store.reading.headers.parsing import linear_name, logarithm_name, parse_header
 from unipoly_store.reading.options import Options
-from unipoly_store.reading.values.inference import infer_unit
-from unipoly_store.reading.values.measure import Measure, NumberStyle
-from unipoly_store.reading.values.survey import Tally
-from unipoly_store.schemas.properties import BUILTIN, Property
+from unipoly_store.reading.values.inference import infer_unit, looks_like_celsius, two_groups
+from unipoly_store.reading.values.measure import Measure
+from unipoly_store.reading.values.series import Series
+from unipoly_store.schemas.properties import BUILTIN, RESERVED_NAMES, Property
 
 logger = logging.getLogger(__name__)
 
-
-@dataclass(frozen=True)
-class Series:
-    """One property's cells: a column, or the rows of a long table with one label.
-
-    ``tallies`` is keyed by the entry in the unit column, which is "" where there is none.
-    """
-
-    place: str
-    label: str
-    header: Header
-    tallies: dict[str, Tally]
-    style: NumberStyle
-    has_pid: bool
-
-    @property
-    def name(self) -> str:
-        """The property's name."""
-        return self.header.name
-
-    @property
-    def has_numbers(self) -> bool:
-        """Whether any cell holds a value."""
-        return any(tally.numbers for tally in self.tallies.values())
-
-    def entries(self) -> set[str]:
-        """The different units in the unit column beside numbers, with "" for none."""
-        return {
-            "" if is_missing(entry) else standard_spelling(entry) for entry, tally in self.tallies.items() if tally.bare
-        }
-
-    def unlabelled(self) -> list[Tally]:
-        """The tallies of rows with numbers for which neither the cell nor a unit column gives a unit."""
-        return [tally for entry, tally in self.tallies.items() if is_missing(entry) and tally.bare]
-
-    def row_units(self) -> Counter[str]:
-        """How many values each unit in the unit column or the cells covers."""
-        units: Counter[str] = Counter()
-        for entry, tally in self.tallies.items():
-            units.update({unit: count for unit, count in tally.units.items() if is_unit(unit)})
-            if tally.bare and not is_missing(entry):
-                units[entry] += tally.bare
-        return units
-
-    def refuse(self, problem: str) -> UnipolyError:
-        """An error about this series."""
-        return UnipolyError(f"{self.place}: {shorten(self.label)} {problem}")
+_UNIT_BY_ROW = "If the rows differ in unit, write it in each cell or in a unit column."
 
 
 @dataclass
@@ -82,15 +35,17 @@ class Resolver:
 
     def resolve(self, series: Series) -> tuple[dict[str, Measure], str]:
         """A measure for each entry of the unit column, and the words for how the unit was found."""
-        held = BUILTIN.get(series.name) or self.properties.get(series.name) or self.known.get(series.name)
+        kept_log = self._settle_logarithm(series)
+        held = self._held(series.name)
         key = self.options.unit_key(series.label, series.name)
         if held is not None and held.unit is None:
             held = self._give_unit(held, series, key)
         given = None if key is None else self._given_unit(series, key)
         if key is None:
             _refuse_two_units(series)
+            _refuse_celsius_as_kelvin(series)
         unit, origin = self._default_unit(series, held, given)
-        prop = held or Property(series.name, self._first_unit(series, unit))
+        prop = held or _new_property(series, self._first_unit(series, unit), kept_log)
         if self.options.is_log(prop.name) and not prop.log:
             if prop.name in BUILTIN:
                 raise series.refuse("is a built-in property that is not logarithmic. Leave it out of --log.")
@@ -103,17 +58,49 @@ class Resolver:
                 series.style,
                 series.header.log,
                 series.header.conditions,
+                kept_log,
             )
             for entry in series.tallies
         }
         in_rows = [] if overrides else sorted({standard_spelling(entry) for entry in series.row_units()})
-        description = _describe(unit if series.unlabelled() or overrides else None, origin, in_rows, series.header.log)
+        description = _describe(unit if series.unlabelled() or overrides else None, origin, in_rows)
+        if series.header.log and not kept_log:
+            description = f"{log_name(series.header.log)} of {description}"
         if series.has_numbers:
-            self._check(series, Measure(prop, unit, series.style, series.header.log), overrides)
+            self._check(series, Measure(prop, unit, series.style, series.header.log, kept_log=kept_log), overrides)
             self.properties[prop.name] = prop
             earlier = self.units_read.get(prop.name, description)
             self.units_read[prop.name] = earlier if description in earlier else f"{earlier}; {description}"
         return measures, description
+
+    def _held(self, name: str) -> Property | None:
+        return BUILTIN.get(name) or self.properties.get(name) or self.known.get(name)
+
+    def _settle_logarithm(self, series: Series) -> float:
+        """Name a series of logarithms, and give their decades if they are stored as they are, or else 0.
+
+        They become linear values of the plain property where a unit, --log or that property shows them to be a
+        quantity's. Otherwise, as for logP, the logarithm is the property. So it is if the store holds it by that name.
+        """
+        header = series.header
+        log = header.log or parse_header(header.name).log or max((t.log for t in series.tallies.values()), key=abs)
+        if not log:
+            return 0.0
+        linear = linear_name(header.name)
+        plain = self._held(linear)
+        has_unit = any(is_unit(unit) and standard_spelling(unit) for unit in (header.unit or "", *series.row_units()))
+        is_declared = self.options.unit_key(series.label, linear) is not None or self.options.is_log(linear)
+        is_quantity = has_unit or is_declared or (plain is not None and bool(plain.unit or plain.log))
+        if linear != header.name and (header.name in self.known or linear in RESERVED_NAMES):
+            name, kept_log = header.name, log
+        elif is_quantity:
+            name, kept_log = linear, 0.0
+        elif linear != header.name or self.options.column(series.label) is not None:
+            name, kept_log = header.name, log
+        else:
+            name, kept_log = logarithm_name(linear, log), log
+        series.header = replace(header, name=name, log=log)
+        return kept_log
 
     def _give_unit(self, held: Property, series: Series, key: str | None) -> Property:
         """A property held without a unit takes one only from --unit, which then says what the held values are in."""
@@ -158,6 +145,8 @@ class Resolver:
             return None, ""
         inferred = None
         if series.name in BUILTIN and not series.header.log:
+            if groups := two_groups(BUILTIN[series.name], _bare_values(series), series.has_pid):
+                raise series.refuse(f"has no unit, and {groups}. {_UNIT_BY_ROW} {_ask(series.name, stored)}")
             inferred = infer_unit(BUILTIN[series.name], _bare_values(series), series.has_pid)
         if inferred is None:
             some = "has values with no unit" if series.row_units() else "has no unit"
@@ -191,6 +180,24 @@ class Resolver:
             )
 
 
+def _new_property(series: Series, unit: str | None, kept_log: float) -> Property:
+    """A property that a file gives as logarithms, by its header or its unit, is logarithmic and has a linear unit."""
+    if kept_log:
+        return Property(series.name, unit)
+    log, linear = split_logarithm(unit or "")
+    if log and not is_unit(linear):
+        return Property(series.name, unit)  # As for "Partition coefficient (log Kow)".
+    in_rows = any(split_logarithm(entry)[0] for entry in series.row_units())
+    return Property(series.name, standard_spelling(linear) if log else unit, bool(log or series.header.log or in_rows))
+
+
+def _refuse_celsius_as_kelvin(series: Series) -> None:
+    if series.name in BUILTIN and series.header.unit == "K" and looks_like_celsius(_bare_values(series)):
+        raise series.refuse(
+            f"says K, but many of its values are below 100, as if in °C. {_UNIT_BY_ROW} {_ask(series.name, 'K')}"
+        )
+
+
 def _refuse_two_units(series: Series) -> None:
     stated = series.header.unit
     for entry in sorted(series.entries()):
@@ -218,9 +225,8 @@ def _option(key: str, value: str) -> str:
     return text if all(letter.isalnum() or letter in "_=/%." for letter in text) else f'"{text}"'
 
 
-def _describe(default: str | None, origin: str, in_rows: list[str], from_log: bool) -> str:
+def _describe(default: str | None, origin: str, in_rows: list[str]) -> str:
     parts = [] if default is None else [f"{default or 'a pure number'} ({origin})"]
     if in_rows:
         parts.append(f"{', '.join(in_rows)} (from the rows)")
-    description = "; ".join(parts) or "not stated"
-    return f"log10 of {description}" if from_log else description
+    return "; ".join(parts) or "not stated"

@@ -8,10 +8,12 @@ from itertools import islice
 
 from unipoly.errors import UnipolyError
 from unipoly_store.reading.cells.numbers import PLAIN_NUMBER, CellError, Figure, mark_evidence, parse_cell
-from unipoly_store.reading.cells.text import is_missing
+from unipoly_store.reading.cells.text import UNCALCULATED, is_missing
 from unipoly_store.reading.cells.units import is_unit
 from unipoly_store.reading.formats.sheet import Damaged, Typed
+from unipoly_store.reading.headers.parsing import parse_header
 from unipoly_store.reading.tables.layout import Table
+from unipoly_store.schemas.properties import BUILTIN
 
 _CHUNK_CELLS = 100_000
 _MOST_KEPT_VALUES = 1_000_000
@@ -24,9 +26,11 @@ class Tally:
     """What some cells hold. ``bare`` counts the numbers that have no unit of their own.
 
     With ``keeps_values``, those numbers are kept for inferring their unit: in ``doubtful`` if written like 1,234.
+    ``log`` gives the decades of the logarithms that they are, if their column's header says so.
     """
 
     keeps_values: bool = False
+    log: float = 0.0
     numbers: int = 0
     others: int = 0
     bare: int = 0
@@ -41,6 +45,8 @@ class Tally:
             if "." not in self.marks and "." in cell and not isinstance(cell, Typed):
                 self.marks |= mark_evidence(cell)
             self._add_bare(float(cell), count, self.values)
+        elif cell == UNCALCULATED:
+            self.numbers += count
         elif not is_missing(cell):
             self._add_text(cell, count)
 
@@ -113,7 +119,8 @@ def survey(table: Table, probes: list[Probe]) -> dict[Key, Tally]:
             for (label, unit, cell), count in Counter(zip(labels, units, columns[probe.column], strict=True)).items():
                 key = (probe.column, label, unit)
                 if key not in tallies:
-                    tallies[key] = Tally(probe.keeps_values)
+                    header = parse_header(table.headers[probe.column])
+                    tallies[key] = Tally(probe.keeps_values or header.name in BUILTIN, header.log)
                 tallies[key].add(cell, count)
         if len(tallies) > _MOST_LABELS + len(probes):
             raise UnipolyError(
