@@ -1,7 +1,8 @@
-"""One name for one polymer, however its repeat unit is cut, repeated or spelled.
+"""One name for one polymer, however its repeat unit is cut, repeated, spelled or drawn.
 
 A linear unit is read as a cycle of blocks, separated by the backbone bonds that lie in no ring. The cycle is reduced
 to its shortest period. Cheap invariants of the blocks then pick the cut, and RDKit's canonical SMILES settles ties.
+A unit with charges, a salt or a mobile N-H is then given its usual drawing (``forms``), and reduced again.
 
 >>> canonical_smiles("*COC*") == canonical_smiles("*OCCOCC*")
 True
@@ -15,10 +16,12 @@ from functools import cached_property
 
 from rdkit import Chem
 
+from unipoly.chem.forms.radicals import refuse_radicals
+from unipoly.chem.forms.usual import has_other_drawings, usual_drawings
 from unipoly.chem.parsing import find_ends, parse_unit, strip_labels
 from unipoly.chem.splice import recut, split
 
-IDENTITY_VERSION = 1
+IDENTITY_VERSION = 2
 """Raised whenever this module would give some polymer another canonical SMILES."""
 
 _STEREO_MARK = re.compile(r"[@/\\]")
@@ -36,6 +39,20 @@ def canonical_smiles(text: str) -> str:
     """
     marked = _MARK.search(text) is not None
     mol, ends = parse_unit(text, marked)
+    if "[" in text:
+        refuse_radicals(mol, ends, text)
+    smiles = _reduce(mol, ends, marked)
+    if not has_other_drawings(smiles, mol):
+        return smiles
+    return min(each if each == smiles else _as_drawn(each) for each in usual_drawings(smiles))
+
+
+def _as_drawn(smiles: str) -> str:
+    marked = _MARK.search(strip_labels(smiles)) is not None
+    return _reduce(*parse_unit(smiles, marked), marked)
+
+
+def _reduce(mol: Chem.Mol, ends: tuple[int, ...], marked: bool) -> str:
     if len(ends) > 2:
         return Chem.MolToSmiles(mol)
     cycle = _Cycle(mol, ends, marked).cut_at_single_bond().shortest_period()

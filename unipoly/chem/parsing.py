@@ -35,7 +35,7 @@ def parse_unit(text: str, marked: bool = True) -> tuple[Chem.Mol, tuple[int, ...
     with rdBase.BlockLogs():
         mol = Chem.MolFromSmiles(plain) if marked else _parse_flat(plain)
         if mol is None:
-            raise StructureError(f"{_shorten(text)} is not valid SMILES: {_diagnose(plain)}. Correct the structure.")
+            raise StructureError(f"{shorten(text)} is not valid SMILES: {_diagnose(plain)}. Correct the structure.")
     ends = find_ends(mol)
     _check_ends(mol, ends, text)
     return mol, ends
@@ -63,12 +63,12 @@ def _check_text(text: str) -> None:
     too_long = len(text) > MAX_CHARACTERS
     if too_long or (len(text) > MAX_HEAVY_ATOMS and len(_HEAVY_ATOM.findall(text)) > MAX_HEAVY_ATOMS):
         limit = f"{MAX_CHARACTERS:,} characters" if too_long else f"{MAX_HEAVY_ATOMS:,} heavy atoms"
-        raise StructureError(f"{_shorten(text)} has over {limit}. Give a single repeat unit.", "too large")
+        raise StructureError(f"{shorten(text)} has over {limit}. Give a single repeat unit.", "too large")
     if text.count("*") >= 4 and sum(part.count("*") >= 2 for part in re.split(r"[\s,;|]+", text)) > 1:
         raise _several_units(text)
     if stray := _STRAY.search(text):
         raise StructureError(
-            f"{_shorten(text)} is not valid SMILES: it has {stray.group()!r} at position {stray.end()}. Remove it."
+            f"{shorten(text)} is not valid SMILES: it has {stray.group()!r} at position {stray.end()}. Remove it."
         )
 
 
@@ -77,25 +77,25 @@ def _check_ends(mol: Chem.Mol, ends: tuple[int, ...], text: str) -> None:
         found = "only one end" if ends else "no ends"
         fix = "Mark both ends, as in *CCO*"
         if metals := metal_pair(text):
-            fix = f"If {metals[0]} marks its ends, write {_shorten(star_metals(text, metals))}"
+            fix = f"If {metals[0]} marks its ends, write {shorten(star_metals(text, metals))}"
         elif not ends and (unit := _vinyl_repeat_unit(mol)):
             fix = f"If this is the monomer, its repeat unit is {unit}"
-        raise StructureError(f"{_shorten(text)} has {found}: a repeat unit needs two *. {fix}", "not a repeat unit")
+        raise StructureError(f"{shorten(text)} has {found}: a repeat unit needs two *. {fix}", "not a repeat unit")
     if "." in text and sum(not set(part).isdisjoint(ends) for part in Chem.GetMolFrags(mol)) > 1:
         raise _several_units(text)
     atoms = [mol.GetAtomWithIdx(end) for end in ends]
     if any(atom.GetDegree() != 1 for atom in atoms) or mol.GetNumHeavyAtoms() == 0:
-        raise StructureError(f"In {_shorten(text)}, each * must be bonded to exactly one atom.", "not a repeat unit")
+        raise StructureError(f"In {shorten(text)}, each * must be bonded to exactly one atom.", "not a repeat unit")
     if len(ends) == 2 and atoms[0].GetTotalValence() != atoms[1].GetTotalValence():
         raise StructureError(
-            f"The two ends of {_shorten(text)} differ in bond order, so they cannot join. Use the same bond for both.",
+            f"The two ends of {shorten(text)} differ in bond order, so they cannot join. Use the same bond for both.",
             "not a repeat unit",
         )
 
 
 def _several_units(text: str) -> StructureError:
     return StructureError(
-        f"{_shorten(text)} has * in several molecules, where one repeat unit is needed. "
+        f"{shorten(text)} has * in several molecules, where one repeat unit is needed. "
         "Write a copolymer as *CC* 30 mol% + *CC(*)C 70 mol%.",
         "several units",
     )
@@ -121,6 +121,6 @@ def _diagnose(smiles: str) -> str:
     return " ".join(problems[0].Message().split()).rstrip(".") if problems else "RDKit cannot read it"
 
 
-def _shorten(text: str) -> str:
+def shorten(text: str) -> str:
     text = " ".join(text.split())
     return f"'{text}'" if len(text) <= 80 else f"'{text[:60]}…'"
