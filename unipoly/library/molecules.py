@@ -6,7 +6,6 @@ from functools import cache, lru_cache
 from importlib import resources
 
 
-
 def fold(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))
 
@@ -27,7 +26,10 @@ def all_molecules() -> tuple[Molecule, ...]:
     """Every row of the table."""
     with resources.files(__package__).joinpath("molecules.csv").open(encoding="utf-8", newline="") as file:
         _, *rows = csv.reader(file)
-    return tuple(Molecule(family, name, smiles, tuple(others.split(";")) if others else ()) for family, name, smiles, others in rows)
+    return tuple(
+        Molecule(family, name, smiles, tuple(others.split(";")) if others else ())
+        for family, name, smiles, others in rows
+    )
 
 
 @cache

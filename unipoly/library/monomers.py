@@ -14,7 +14,7 @@ from unipoly.library.spelling import abbreviates, fold, squeeze
 
 _LONGEST_NAME = 300
 _WITH_BRACKET = re.compile(r"(.+?)\s*[(\[]([^()\[\]]+)[)\]]|(\S+)\s+\((.+)\)")
-_DIENE_WAY = re.compile(r"(?:(cis|trans)\W*)?(?:(1,4|1,2|3,4)\W*)?(?:(cis|trans)\W*)?(\w.*)", re.IGNORECASE)
+_DIENE_WAY = re.compile(r"(?:(cis|trans)\W*)?(1,4|1,2|3,4)\W*(?:(cis|trans)\W*)?(\w.*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -103,15 +103,15 @@ def _diene_unit(text: str) -> list[Monomer]:
         return []
     before, positions, after, name = match.groups()
     geometry = (before or after or "").lower()
-    label = f"{geometry}-{positions or '1,4'}" if geometry else positions
+    label = f"{geometry}-{positions}" if geometry else positions
     dienes = [monomer for monomer in _listed(name) if monomer.family == "diene"]
-    if not label or len(dienes) != 1:
+    if len(dienes) != 1:
         return []
     try:
         (product,) = polymerise([dienes[0].smiles], {dienes[0].smiles: label})
     except AmbiguousMonomer:
         return []
-    return [Monomer(f"{dienes[0].name} ({label})", product.unit, "diene")]
+    return [Monomer(f"{label}-{dienes[0].name}", product.unit, "diene")]
 
 
 def read_monomer(text: str) -> Monomer:

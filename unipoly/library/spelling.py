@@ -26,7 +26,7 @@ def squeeze(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """``squeeze`` in lower case, with one form for "sulph" and "sulf", "t-" and "tert-", "p-" and "4-", and the like."""
+    """``squeeze`` in lower case, with one form for "sulph" and "sulf", "t-" and "tert-", "p-" and "4-"."""
     text = _plain(text.lower()).replace("sulph", "sulf").removesuffix(" monomer")
     return squeeze(_PREFIX.sub(lambda match: _PREFIXES[match[1] or match[2] or match[3]], text))
 

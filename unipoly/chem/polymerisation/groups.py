@@ -134,20 +134,22 @@ class StandIn:
     smiles: str = ""
     partner: str = "*"
     """What the other monomer must have."""
+    route: str = ""
+    """The route's name, where it is not that of the link."""
 
 
-_PHOSGENE = "O=C(Cl)Cl"
+ALTERNATING = "alternating ring-opening"
+PHOSGENE = "O=C(Cl)Cl"
 _CYCLIC_ANHYDRIDE = "[C;$(C(=O)-[#6]):1]-@[O:2]-@[C;$(C(=O)-[#6]):3]"
 _OPENS_ETHERS = f"[$(C(=O)=O),$({_CYCLIC_ANHYDRIDE})]"
 _ESTERS = ("polyester", "polycarbonate")
 _CARBONATE_LEAVING = f"[$({_ALKOXY}),$(OC(Cl)(Cl)Cl),$(n1cncc1);!$(O-@C)]"
 
 STAND_INS = (
-    StandIn(f"O=C(-!@{_CARBONATE_LEAVING})-!@{_CARBONATE_LEAVING}", ("polycarbonate", "polyurea"), _PHOSGENE),
-    StandIn("O=C=O", ("polycarbonate",), _PHOSGENE),
+    StandIn(f"O=C(-!@{_CARBONATE_LEAVING})-!@{_CARBONATE_LEAVING}", ("polycarbonate", "polyurea"), PHOSGENE),
+    StandIn("O=C=O", ("polycarbonate",), PHOSGENE),
     StandIn("[S-2]", ("polysulfide",), "[Na]S[Na]"),
-    StandIn("Cl[CH2][CH]1[CH2]O1", ("polyether",), "ClCC(O)CCl", "c[OH]"),
     StandIn(_CYCLIC_ANHYDRIDE + ">>[*:1]-[*:2].O-[*:3]", ("polyester",)),
-    StandIn("[O;r3,r4;!$(OC=O):1]-@[CH2:2]>>[*:1].[*:2]-O", _ESTERS, partner=_OPENS_ETHERS),
-    StandIn("[O:1]1-[C@;!H2:2]-[C@;H1:3]-1>>[*:1]-[C:2]-[C:3]-O", _ESTERS, partner=_OPENS_ETHERS),
+    StandIn("[O;r3,r4;!$(OC=O):1]-@[CH2:2]>>[*:1].[*:2]-O", _ESTERS, "", _OPENS_ETHERS, ALTERNATING),
+    StandIn("[O:1]1-[C@;!H2:2]-[C@;H1:3]-1>>[*:1]-[C:2]-[C:3]-O", _ESTERS, "", _OPENS_ETHERS, ALTERNATING),
 )

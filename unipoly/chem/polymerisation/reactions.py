@@ -8,12 +8,15 @@ from functools import lru_cache
 from types import MappingProxyType
 
 from unipoly.chem.polymerisation.addition import ADDITION
+from unipoly.chem.polymerisation.groups import ALTERNATING
 from unipoly.chem.polymerisation.reactivity import CROSS_LINKER, Reactivity, reactivity, refusal
 from unipoly.chem.polymerisation.steps import pair_ways
 from unipoly.chem.polymerisation.ways import AmbiguousMonomer, Way, choose
 from unipoly.errors import StructureError
 
 __all__ = ["AmbiguousMonomer", "Product", "mole_shares", "polymerise"]
+
+_SLACK = 0.05
 
 
 @dataclass(frozen=True)
@@ -94,6 +97,7 @@ def mole_shares(products: Sequence[Product], shares: Sequence[float]) -> list[fl
     A step-growth pair of monomers i and j has the amount ``n * (s_i / S_i) * (s_j / S_j)``, where ``S`` is the sum of
     the shares on a monomer's side. The number of pairs ``n`` is the smaller of the two sums, and matters only beside
     monomers that are a unit by themselves. The share of a monomer that is alone on its side may be NaN.
+    Raises ``StructureError`` if an epoxide and its partner differ by over 5%, since the excess may be in the chain.
     """
     pairs = [product.monomers for product in products if len(product.monomers) == 2]
     amounts = {product.monomers: shares[product.monomers[0]] for product in products}
@@ -104,6 +108,12 @@ def mole_shares(products: Sequence[Product], shares: Sequence[float]) -> list[fl
         for side in (first, {i for pair in pairs for i in pair} - first):
             sums.append(total := sum(shares[i] for i in side))
             within |= {i: 1.0 if len(side) == 1 else shares[i] / total if total else 0.0 for i in side}
+        if any(product.route == ALTERNATING for product in products) and abs(sums[0] - sums[1]) > _SLACK * max(sums):
+            raise StructureError(
+                "An epoxide alternates with carbon dioxide or an anhydride, but their shares are not equal, so the "
+                "chain may have ether links too. Give the repeat units with their shares.",
+                "unequal partners",
+            )
         count = min((total for total in sums if not math.isnan(total)), default=math.nan)
         count = 1.0 if len(pairs) == len(products) else count
         amounts |= {(i, j): count * within[i] * within[j] for i, j in pairs}

@@ -8,7 +8,7 @@ from rdkit import Chem
 from unipoly.chem.identity import canonical_smiles
 from unipoly.chem.polymerisation import addition, coupling, groups, rings
 from unipoly.chem.polymerisation.editing import find, molecule, parse_molecule, write_unit
-from unipoly.chem.polymerisation.steps import self_condensation, sites
+from unipoly.chem.polymerisation.steps import BOUND_ACID, self_condensation, sites
 from unipoly.chem.polymerisation.ways import Rank, Way
 from unipoly.errors import StructureError
 
@@ -63,7 +63,7 @@ def _parse(text: str) -> Chem.Mol:
     if mol is None:
         raise StructureError(f"The monomer '{text[:80]}' is not valid SMILES of one small molecule. Correct it.")
     parts = Chem.GetMolFrags(mol, asMols=True)
-    molecules = [part for part in parts if not find(part, "[Cl,Br;X1;H1]")]
+    molecules = [part for part in parts if not find(part, BOUND_ACID)]
     if len(molecules) > 1 and not all(Chem.GetFormalCharge(part) for part in molecules):
         raise StructureError(f"'{text}' holds several molecules. Give each monomer by itself.", "several monomers")
     return mol
@@ -87,7 +87,8 @@ def refusal(text: str) -> StructureError:
     """Why a monomer that found neither a way nor a partner gives no repeat unit."""
     monomer = reactivity(text)
     mol = molecule(monomer.smiles)
-    reactive = max(sites(mol, groups.DONORS), sites(mol, groups.ACCEPTORS), key=len)
+    sides = [found for side in (groups.DONORS, groups.ACCEPTORS) if len(found := sites(mol, side)) > 1]
+    reactive = min(sides, key=lambda found: found[-1].rank, default=[])
     named = " and ".join(dict.fromkeys(group.name for group in reactive))
     if monomer.branches or len(reactive) > 2:
         return StructureError(

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from rdkit import Chem
@@ -11,8 +12,7 @@ from unipoly.chem.polymerisation.editing import find, join, molecule, react, wit
 from unipoly.chem.polymerisation.groups import ACCEPTORS, DONORS, LINKS, STAND_INS, Group, StandIn
 from unipoly.chem.polymerisation.ways import Way
 
-_PHOSGENE = "ClC(=O)Cl"
-_BOUND_ACID = "[Cl,Br;X1;H1]"
+BOUND_ACID = "[Cl,Br;X1;H1]"
 _SELF_CONDENSING = (
     groups.ACID,
     groups.ESTER,
@@ -54,20 +54,20 @@ def pair_ways(donor: str, acceptor: str) -> tuple[Way, ...]:
     one, other = _free_base(molecule(donor)), _free_base(molecule(acceptor))
     for (left, first), (right, second) in itertools.product(_forms(one, other), list(_forms(other, one))):
         stand_ins = [stand_in for stand_in in (first, second) if stand_in]
-        way = _condense(left, right, DONORS, check=not stand_ins)
+        way = _condense(left, right, DONORS)
         if way is None or any(way.route not in stand_in.routes for stand_in in stand_ins):
             continue
         # From an acid chloride, the open poly(hydroxy amide) is isolated as often as the ring-closed polymer.
-        if way.route == "polybenzoxazole" and find(right, groups.ACID_HALIDE.residue):
-            amide = _condense(left, right, [group for group in DONORS if group not in groups.AZOLES], check=True)
+        if "benzoxazole" in way.route and find(right, groups.ACID_HALIDE.residue):
+            amide = _condense(left, right, [group for group in DONORS if group not in groups.AZOLES])
             return (way, amide) if amide else (way,)
-        return (way,)
+        return (replace(way, route=next((s.route for s in stand_ins if s.route), way.route)),)
     return ()
 
 
 def _free_base(mol: Chem.Mol) -> Chem.Mol:
     """An amine that is sold as its hydrochloride condenses without the acid."""
-    return Chem.DeleteSubstructs(mol, Chem.MolFromSmarts(_BOUND_ACID)) if find(mol, _BOUND_ACID) else mol
+    return Chem.DeleteSubstructs(mol, Chem.MolFromSmarts(BOUND_ACID)) if find(mol, BOUND_ACID) else mol
 
 
 def _forms(mol: Chem.Mol, partner: Chem.Mol) -> Iterator[tuple[Chem.Mol, StandIn | None]]:
@@ -89,7 +89,7 @@ def _reacting(
     return giving, sites(right, [a for a in acceptors if any((d, a) in LINKS for d in giving)], needed)
 
 
-def _condense(left: Chem.Mol, right: Chem.Mol, among: Sequence[Group], check: bool) -> Way | None:
+def _condense(left: Chem.Mol, right: Chem.Mol, among: Sequence[Group]) -> Way | None:
     donors, acceptors = _reacting(left, right, among, ACCEPTORS, needed=2)
     if (
         len(donors) != 2
@@ -97,7 +97,7 @@ def _condense(left: Chem.Mol, right: Chem.Mol, among: Sequence[Group], check: bo
         or any(pair not in LINKS for pair in itertools.product(donors, acceptors))
     ):
         return None
-    if (check or find(right, groups.ACID.residue)) and _competes(left, right, donors, acceptors):
+    if _competes(left, right, donors, acceptors):
         return None
     outer, inner = (LINKS[pair] for pair in zip(donors, acceptors, strict=True))
     head = _convert(left, [(outer.donor, 1), (inner.donor, 3)])
@@ -105,7 +105,7 @@ def _condense(left: Chem.Mol, right: Chem.Mol, among: Sequence[Group], check: bo
     if head is None or tail is None:
         return None
     route = _route({outer.route, inner.route})
-    if route == "polyurethane" and find(right, _PHOSGENE):
+    if route == "polyurethane" and find(right, groups.PHOSGENE):
         route = "polyurea"
     return Way(route, write_unit(join(head, tail)), route)
 
@@ -127,6 +127,9 @@ def _convert(mol: Chem.Mol, steps: list[tuple[str, int]]) -> Chem.Mol | None:
 
 
 def _route(routes: set[str]) -> str:
-    if len(routes) == 1:
-        return routes.pop()
-    return f"poly({'-'.join(sorted(route.removeprefix('poly').strip('()') for route in routes))})"
+    """One name for the two links of a unit, such as poly(amide-imide)."""
+    links = {route.removeprefix("poly").strip("()"): route for route in routes}
+    longest = max(links, key=len)
+    if all(longest.endswith(link) for link in links):
+        return links[longest]
+    return f"poly({'-'.join(sorted(links))})"
