@@ -2,33 +2,34 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
 
 from unipoly.errors import UnipolyError
 from unipoly_store.reading.cells.text import PADDING
-from unipoly_store.reading.formats.sheet import NumberedCells, Sheet, text_opener
+from unipoly_store.reading.formats.content import TextFile
+from unipoly_store.reading.formats.limits import COLUMNS, LINE_CHARACTERS
+from unipoly_store.reading.formats.sheet import NumberedCells, Sheet
+from unipoly_store.reading.formats.shielding import SEPARATORS, shield, simplified, unshield
 from unipoly_store.reading.headers.vocabulary import structure_rank
 from unipoly_store.reading.structures.recognition import looks_like_repeat_unit, looks_like_smiles
 
-_SEPARATORS = ("\t", ";", ",", "|", " ")
 _SAMPLE_LINES = 200
+_SAMPLE_WIDTH = 20_000
 _WORD_GAP = re.compile(r"\s+(?![(\[][^*]*?[)\]](?:\s|$))")  # "Tg (K)" stays whole.
 
-csv.field_size_limit(2**31 - 1)
+csv.field_size_limit(max(LINE_CHARACTERS, csv.field_size_limit()))
 
 
 def read_delimited(path: Path, encoding: str | None) -> list[Sheet]:
     """The file's one sheet."""
-    opener = text_opener(path, encoding)
-    with opener() as file:
-        sample = list(islice(filter(str.strip, file), _SAMPLE_LINES))
-    separator = max(_SEPARATORS, key=lambda candidate: _fit(sample, candidate))
+    file = TextFile.at(path, encoding)
+    sample = [simplified(line[:_SAMPLE_WIDTH]) for line in islice(filter(str.strip, file.lines()), _SAMPLE_LINES)]
+    separator = max(SEPARATORS, key=lambda candidate: _fit(sample, candidate))
     if separator == " ":
-        return [Sheet(lambda: _words(opener, _word_columns(sample)), separator=separator)]
-    return [Sheet(lambda: _fields(opener, separator, path), separator=separator)]
+        return [Sheet(lambda: _words(file, _word_columns(sample)), separator=separator)]
+    return [Sheet(lambda: _fields(file, separator), separator=separator)]
 
 
 def _fit(sample: list[str], separator: str) -> tuple[int, int]:
@@ -47,23 +48,31 @@ def _fit(sample: list[str], separator: str) -> tuple[int, int]:
     return whole, cut
 
 
-def _fields(opener: Callable[[], TextIO], separator: str, path: Path) -> Iterator[NumberedCells]:
-    with opener() as file:
-        reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
-        start = 1
+def _fields(file: TextFile, separator: str) -> Iterator[NumberedCells]:
+    reader = csv.reader(map(shield, file.lines()), delimiter=separator, skipinitialspace=True)
+    start = 1
+    try:
         for cells in reader:
             if reader.line_num > start and _swallows_rows(cells, separator):
-                raise UnipolyError(
-                    f"{path.name}, line {start}: a quotation mark is not closed, so the rows below it fall into one "
-                    "cell. Close or remove it."
-                )
-            yield start, [cell.strip(PADDING) for cell in cells]
+                raise _unclosed(file, start)
+            if len(cells) > COLUMNS:
+                raise UnipolyError(f"{file.path.name}, line {start}: a row may have at most {COLUMNS:,} cells.")
+            yield start, [unshield(cell).strip(PADDING) for cell in cells]
             start = reader.line_num + 1
+    except csv.Error as error:  # A cell has passed the limit, which no single line can make it do.
+        raise _unclosed(file, start) from error
+
+
+def _unclosed(file: TextFile, line: int) -> UnipolyError:
+    return UnipolyError(
+        f"{file.path.name}, line {line}: a quotation mark is not closed, so the rows below it fall into one cell. "
+        "Close or remove it."
+    )
 
 
 def _swallows_rows(cells: Iterable[str], separator: str) -> bool:
     later_lines = (line for cell in cells for line in cell.split("\n")[1:])
-    return any(looks_like_repeat_unit(part.strip()) for line in later_lines for part in line.split(separator))
+    return any(looks_like_repeat_unit(unshield(part).strip()) for line in later_lines for part in line.split(separator))
 
 
 def _word_columns(sample: list[str]) -> int:
@@ -77,8 +86,7 @@ def _word_columns(sample: list[str]) -> int:
     return 2
 
 
-def _words(opener: Callable[[], TextIO], columns: int) -> Iterator[NumberedCells]:
+def _words(file: TextFile, columns: int) -> Iterator[NumberedCells]:
     gap = _WORD_GAP if columns > 2 else re.compile(r"\s+")
-    with opener() as file:
-        for number, line in enumerate(file, start=1):
-            yield number, gap.split(line.strip(PADDING), maxsplit=columns - 1)
+    for number, line in enumerate(file.lines(), start=1):
+        yield number, [unshield(word) for word in gap.split(shield(line).strip(PADDING), maxsplit=columns - 1)]

@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 from unipoly.errors import UnipolyError
-from unipoly_store.reading.formats.sheet import Damaged, NumberedCells, Sheet, Typed, cell_text, text_opener
+from unipoly_store.reading.formats.content import TextFile
+from unipoly_store.reading.formats.limits import JSON_CHARACTERS, JSON_FIELDS, LINE_CHARACTERS
+from unipoly_store.reading.formats.sheet import Damaged, NumberedCells, Sheet, Typed, cell_text, keyed_fields
 from unipoly_store.reading.structures.recognition import looks_like_repeat_unit
 
 # Objects under these keys only group fields, so the key is no part of a field's name.
 _WRAPPERS = frozenset({"polymer_information", "polymer", "properties", "conditions", "metadata", "info", "data"})
-_MOST_FIELDS = 5000
 
 
 class _Object(tuple[tuple[str, Any], ...]):
@@ -28,20 +29,19 @@ _decode = json.JSONDecoder(object_pairs_hook=_Object, parse_float=Typed, parse_i
 
 def read_json(path: Path, encoding: str | None) -> list[Sheet]:
     """One sheet, with a column for each field that any record has. Entries of a document are numbered from 1."""
-    opener = text_opener(path, encoding)
-    with opener() as file:
-        head = [line.strip() for line in islice(filter(str.strip, file), 3)]
+    file = TextFile.at(path, encoding)
+    head = [line.strip() for line in islice(filter(str.strip, file.read(LINE_CHARACTERS).split("\n", 1000)), 3)]
     entries: _Entries
     if len(head) > 1 and head[0][0] != "[" and head[0] != "{" and any(isinstance(_line(t), _Object) for t in head):
-        entries = partial(_lines, opener)
+        entries = partial(_lines, file)
     else:
-        entries = partial(enumerate, _document(opener, path), 1)
+        entries = partial(enumerate, _document(file), 1)
     headers: dict[str, str] = {}
     for _, entry in entries():
         for key, (header, _) in _fields(entry).items():
             headers.setdefault(key, header)
-        if len(headers) > _MOST_FIELDS:
-            raise UnipolyError(f"{path.name} has over {_MOST_FIELDS} fields. Write one object for each polymer.")
+        if len(headers) > JSON_FIELDS:
+            raise UnipolyError(f"{path.name} has over {JSON_FIELDS} fields. Write one object for each polymer.")
     return [Sheet(partial(_records, entries, list(headers)), headers=list(headers.values()))]
 
 
@@ -53,17 +53,21 @@ def _line(line: str) -> _Object | str:
     return entry if isinstance(entry, _Object) else line
 
 
-def _lines(opener: Callable[[], TextIO]) -> Iterator[tuple[int, _Object | str]]:
-    with opener() as file:
-        for number, line in enumerate(file, start=1):
-            if line.strip() and not line.startswith(("#", "//", "```")):
-                yield number, _line(line.strip())
+def _lines(file: TextFile) -> Iterator[tuple[int, _Object | str]]:
+    for number, line in enumerate(file.lines(), start=1):
+        if line.strip() and not line.startswith(("#", "//", "```")):
+            yield number, _line(line.strip())
 
 
-def _document(opener: Callable[[], TextIO], path: Path) -> list[_Object]:
+def _document(file: TextFile) -> list[_Object]:
+    path, text = file.path, file.read(JSON_CHARACTERS + 1)
+    if len(text) > JSON_CHARACTERS:
+        raise UnipolyError(
+            f"{path.name} has over {JSON_CHARACTERS:,} characters, the limit for one JSON document. "
+            "Save it as JSON Lines, with one object a line."
+        )
     try:
-        with opener() as file:
-            document = _decode(file.read())
+        document = _decode(text)
     except json.JSONDecodeError as error:
         raise UnipolyError(f"{path.name}, line {error.lineno}: not valid JSON ({error.msg}). Correct it.") from error
     if isinstance(document, _Object):
@@ -91,14 +95,7 @@ def _keyed(smiles: str, content: Any) -> _Object:
 
 
 def _fields(entry: _Object | str) -> dict[str, tuple[str, str]]:
-    """Header and cell under a key that ignores letter case. A repeated field gets a column of its own."""
-    fields: dict[str, tuple[str, str]] = {}
-    for header, cell in _flatten(entry, "") if isinstance(entry, _Object) else ():
-        key = header.lower()
-        while key in fields:
-            key += "\n"
-        fields[key] = header, cell
-    return fields
+    return keyed_fields(_flatten(entry, "") if isinstance(entry, _Object) else ())
 
 
 def _flatten(entry: _Object, prefix: str) -> Iterator[tuple[str, str]]:

@@ -7,7 +7,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from unipoly.errors import UnipolyError
-from unipoly_store.reading.formats.sheet import NumberedCells, Sheet, Typed, cell_text, open_bytes
+from unipoly_store.reading.formats.content import open_bytes
+from unipoly_store.reading.formats.limits import check_packing
+from unipoly_store.reading.formats.sheet import NumberedCells, Sheet, Typed, cell_text
 
 _BATCH_ROWS = 4096
 
@@ -16,9 +18,12 @@ def read_parquet(path: Path, encoding: str | None) -> list[Sheet]:
     """The file's one sheet. Rows are numbered from 1."""
     try:
         with open_bytes(path) as file:
-            empty = pq.read_schema(file).empty_table().flatten()
+            content = pq.ParquetFile(file)
+            empty = content.schema_arrow.empty_table().flatten()
+            unpacked = sum(content.metadata.row_group(at).total_byte_size for at in range(content.num_row_groups))
     except pa.ArrowException as error:
         raise _damaged(path) from error
+    check_packing(path, path.stat().st_size, unpacked)
     return [Sheet(lambda: _records(path), headers=empty.column_names)]
 
 

@@ -1,21 +1,11 @@
-"""What every format yields, and how files are opened."""
+"""What every format yields."""
 
-import codecs
-import gzip
-import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
-from typing import IO, TextIO, cast
 
-import charset_normalizer
-
-from unipoly.errors import UnipolyError
 from unipoly_store.reading.cells.text import PADDING
 
 NumberedCells = tuple[int, list[str]]  # The row's number in the user's editor, and its cells without padding.
-
-_BLOCK_BYTES = 1 << 18
 
 
 class Typed(str):
@@ -58,32 +48,14 @@ def cell_text(value: object) -> str:
     return str(value).strip(PADDING)
 
 
-def open_bytes(path: Path) -> IO[bytes]:
-    """The file's content, unpacked if it is gzipped."""
-    with path.open("rb") as file:
-        packed = file.read(2) == b"\x1f\x8b"
-    return cast(IO[bytes], gzip.open(path)) if packed else path.open("rb")
-
-
-def text_opener(path: Path, encoding: str | None) -> Callable[[], TextIO]:
-    """A function that opens the file as text, in the encoding that its first block beyond ASCII shows."""
-    if encoding is not None:
-        return lambda: io.TextIOWrapper(open_bytes(path), encoding=encoding)
-    with open_bytes(path) as file:
-        block = file.read(_BLOCK_BYTES)
-        wide = block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or block.count(0) > len(block) // 4
-        while not wide and block.isascii() and block:
-            block = file.read(_BLOCK_BYTES)
-        sample = bytearray(block)
-        while not wide and not sample[-1:].isascii() and (more := file.read(1)):
-            sample += more  # The sample must not end inside a character.
-    candidates = ["utf_16", "utf_16_le", "utf_16_be"] if wide else ["utf_8", "cp1252"]
-    matches = charset_normalizer.from_bytes(
-        sample, cp_isolation=candidates, threshold=100.0, preemptive_behaviour=False
-    )
-    possible = [match.encoding for match in matches]
-    if not possible:
-        raise UnipolyError(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 CSV.")
-    # Bytes that are valid UTF-8 are never meant as anything else, however odd SMILES looks as a language.
-    encoding = "utf_8_sig" if "utf_8" in possible else possible[0]
-    return lambda: io.TextIOWrapper(open_bytes(path), encoding=encoding)
+def keyed_fields(pairs: Iterable[tuple[str, str]]) -> dict[str, tuple[str, str]]:
+    """A record's (header, cell) pairs under keys that ignore letter case. A repeated field gets a key of its own."""
+    fields: dict[str, tuple[str, str]] = {}
+    repeats: dict[str, int] = {}
+    for header, cell in pairs:
+        key = header.lower()
+        if key in fields:
+            repeats[key] = repeats.get(key, 0) + 1
+            key = f"{key}\n{repeats[key]}"
+        fields[key] = header, cell
+    return fields

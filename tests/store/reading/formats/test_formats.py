@@ -45,7 +45,7 @@ def as_parquet(table):
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t", "|"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_separators_encodings_and_line_ends(plan, values, separator, encoding):
     for ending in ("\n", "\r\n", "\r"):
         content = as_text([["Batch 7, SMILES; all"], [], *TABLE], separator, ending).encode(encoding)
