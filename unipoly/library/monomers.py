@@ -38,7 +38,7 @@ class Monomer:
 @cache
 def all_monomers() -> tuple[Monomer, ...]:
     """Every row of the table."""
-    with resources.files(__package__).joinpath("monomers.csv").open(encoding="utf-8", newline="") as file:
+    with resources.files(__package__).joinpath("monomers.csv").open(encoding="utf-8") as file:
         _, *rows = csv.reader(file)
     return tuple(
         Monomer(name, smiles, family, systematic, _split(synonyms), _split(abbreviations))

@@ -2,10 +2,10 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from types import MappingProxyType
+from types import Collection, MappingProxyType
 
 from unipoly.chem.polymerisation.addition import ADDITION
 from unipoly.chem.polymerisation.groups import ALTERNATING
@@ -53,8 +53,7 @@ def _polymerise(texts: tuple[str, ...], labels: tuple[str | None, ...]) -> tuple
     if refusals := [refusal(texts[i]) for i in single if not offered[i]]:
         raise min(refusals, key=lambda error: error.cause != CROSS_LINKER)
     taken = {(i,): choose(texts[i], offered[i], labels[i]) for i in single}
-    donors, acceptors = {i for i, _ in pairs}, {j for _, j in pairs}
-    if pairs and (len(pairs) != len(donors) * len(acceptors) or any(w.mechanism == ADDITION for w in taken.values())):
+    if _clash(pairs, {way.mechanism for way in taken.values()}):
         raise StructureError(
             f"The monomers {', '.join(texts)} do not all react in one chain. Give the repeat units instead.",
             "monomers of different reactions",
@@ -71,6 +70,13 @@ def _pairs(monomers: list[Reactivity]) -> dict[tuple[int, int], tuple[Way, ...]]
     molecules = [(i, monomer.smiles) for i, monomer in enumerate(monomers) if "*" not in monomer.smiles]
     found = {(i, j): pair_ways(a, b) for (i, a), (j, b) in itertools.permutations(molecules, 2) if a != b}
     return {pair: ways for pair, ways in found.items() if ways}
+
+
+def _clash(pairs: Collection[tuple[int, int]], mechanisms: set[str]) -> bool:
+    """Whether the units would misstate the sample: two separate reactions, a cured polyester, or an aldehyde resin."""
+    donors, acceptors = {i for i, _ in pairs}, {j for _, j in pairs}
+    separate = len(pairs) != len(donors) * len(acceptors)
+    return separate or (bool(pairs) and ADDITION in mechanisms) or mechanisms >= {"acetal", "coupling"}
 
 
 def _offered(position: int, monomers: list[Reactivity], labels: tuple[str | None, ...]) -> list[Way]:

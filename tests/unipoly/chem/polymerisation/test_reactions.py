@@ -133,6 +133,7 @@ def test_a_partner_settles_the_way(sample, route):
         ("CO2 + S", "monomer without partner"),
         ("MAh + PG + S", "monomers of different reactions"),
         ("PMDA + ODA + MDI + BDO", "monomers of different reactions"),
+        ("aniline + formaldehyde", "monomers of different reactions"),
         ("C=C.C=CC", "several monomers"),
         ("Cc1ccccc1", "no known polymerisation"),
         ("C=C1CCC2CC1C2(C)C", "no known polymerisation"),
