@@ -5,7 +5,7 @@ import re
 
 from rdkit import Chem, rdBase
 
-from unipoly.chem.notations.placeholders import metal_pair, star_metals
+from unipoly.chem.notations.placeholders import NON_ELEMENT, metal_pair, star_metals
 from unipoly.errors import StructureError
 
 MAX_HEAVY_ATOMS = 1000
@@ -115,6 +115,8 @@ def _vinyl_repeat_unit(monomer: Chem.Mol) -> str | None:
 
 def _diagnose(smiles: str) -> str:
     raw = Chem.MolFromSmiles(smiles, sanitize=False)
+    if raw is None and (variable := NON_ELEMENT.search(smiles)):
+        return f"{variable[0]} is no element, and is read as an end only in pairs"
     if raw is None:
         return "a ring or bracket is left open, or a symbol is unknown"
     problems = Chem.DetectChemistryProblems(raw)

@@ -2,7 +2,11 @@
 
 import re
 
-_CHARGE = re.compile(r"([+-])(\d|\1*)(?::\d{1,4})?\]")
+from unipoly.chem.statement import BAD_NOTATION
+from unipoly.errors import StructureError
+
+_CHARGE = re.compile(r"([+-])(\d|\1{0,7})(?::\d{1,4})?\]")
+_MOST_MOLECULES = 500
 
 
 def split_units(smiles: str) -> tuple[str, ...]:
@@ -13,7 +17,7 @@ def split_units(smiles: str) -> tuple[str, ...]:
     >>> split_units("*CC(*)C(=O)[O-].*CC*.[Na+]")
     ('*CC(*)C(=O)[O-].[Na+]', '*CC*')
     """
-    if "." not in smiles:
+    if not 0 < smiles.count(".") < _MOST_MOLECULES:
         return (smiles,)
     pieces = smiles.split(".")
     units = {at: piece for at, piece in enumerate(pieces) if "*" in piece}
@@ -31,6 +35,19 @@ def split_units(smiles: str) -> tuple[str, ...]:
             units[host] += f".{piece}"
             charges[host] += charge
     return tuple(units.values())
+
+
+def with_counter_ions(units: list[str], molecules: list[str]) -> list[str]:
+    """The units, with the molecules drawn beside the chain. An ion that offsets no unit belongs to an end group."""
+    units = list(units)
+    for smiles in molecules:
+        charge = net_charge(smiles)
+        hosts = [at for at, unit in enumerate(units) if not charge or net_charge(unit) * charge < 0]
+        if not charge and len(hosts) > 1:
+            raise StructureError(f"It is unclear which unit {smiles[:40]} belongs to. Put it in one.", BAD_NOTATION)
+        if hosts:
+            units[hosts[0]] += f".{smiles}"
+    return units
 
 
 def net_charge(smiles: str) -> int:

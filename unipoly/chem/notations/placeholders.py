@@ -10,7 +10,7 @@ from unipoly.chem.statement import Statement
 NOTATION = "placeholder ends"
 LADDER_NOTATION = "ladder letters"
 
-_NON_ELEMENT = re.compile(r"\[(?:\d{0,2}(?:[RXZAQ](?:\d{1,2}|'{1,2})?|R#|R_\d|Xx|Du|Lp|[rx]\d?)(?::\d{1,2})?)\]")
+NON_ELEMENT = re.compile(r"\[(?:\d{0,2}(?:[RXZAQ](?:\d{1,2}|'{1,2})?|R#|R_\d|Xx|Du|Lp|[rx]\d?)(?::\d{1,2})?)\]")
 _LADDER_LETTER = re.compile(r"\[[degt]\]")
 # Metals, and other elements that no repeat unit ends in. Li, Na and K are left out: with one bond, they are salts.
 _METALS = (
@@ -35,20 +35,15 @@ def read_placeholders(text: str) -> Statement | None:
 def with_plain_ends(text: str) -> str:
     """The text with ``*`` for the placeholders that can mean nothing else.
 
-    Beside two ``*``, an ``[R]`` is a substituent, not an end. One metal twice may be a real compound.
+    Beside two ends, an ``[R]`` is a substituent. One metal twice may be a real compound.
     """
     if "[" not in text or text.count("*") >= 2:
         return text
-    starred = _LADDER_LETTER.sub("*", _NON_ELEMENT.sub("*", text))
+    starred = _LADDER_LETTER.sub("*", NON_ELEMENT.sub("*", text))
     if starred != text:
-        return starred if starred.count("*") % 2 == 0 or not _has_substituent(text) else text
+        return starred if starred.count("*") % 2 == 0 else text
     pair = metal_pair(text)
     return star_metals(text, pair) if pair and pair[0] != pair[1] else text
-
-
-def _has_substituent(text: str) -> bool:
-    """Whether unlike placeholders stand side by side, as in ``[X]CC([X])[R]``. Numbers do not make them unlike."""
-    return len({re.sub(r"[^A-Za-z]", "", found) for found in _NON_ELEMENT.findall(text)}) > 1
 
 
 def metal_pair(text: str) -> tuple[str, str] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from unipoly.chem.notations.bigsmiles.reading import read_bigsmiles
 from unipoly.chem.notations.cxsmiles import read_cxsmiles
 from unipoly.chem.notations.line import read_line
 from unipoly.chem.notations.placeholders import read_placeholders
@@ -11,7 +12,13 @@ from unipoly.chem.polymer import Polymer, compose
 from unipoly.chem.statement import Statement
 
 # Each gives None for a text that is not its own, and raises ``StructureError`` for one of its own that is wrong.
-_NOTATIONS: tuple[Callable[[str], Statement | None], ...] = (read_wdmpnn, read_cxsmiles, read_placeholders, read_line)
+_NOTATIONS: tuple[Callable[[str], Statement | None], ...] = (
+    read_wdmpnn,
+    read_cxsmiles,
+    read_bigsmiles,
+    read_placeholders,
+    read_line,
+)
 
 
 def read_statement(text: str) -> Statement:

@@ -4,7 +4,7 @@ from rdkit import Chem
 
 from unipoly.chem.notations.drawn.atoms import check_definite
 from unipoly.chem.notations.drawn.brackets import Bracket, Layout
-from unipoly.chem.notations.fragments import net_charge
+from unipoly.chem.notations.fragments import with_counter_ions
 from unipoly.chem.parsing import MAX_HEAVY_ATOMS, find_ends, parse_unit, strip_labels
 from unipoly.chem.splice import join, repeat, split
 from unipoly.chem.statement import BAD_NOTATION, UNSUPPORTED
@@ -24,7 +24,7 @@ def cut_units(mol: Chem.Mol, layout: Layout) -> tuple[str, ...]:
     Chem.Kekulize(mol, clearAromaticFlags=True)
     _check_surroundings(mol, layout.units)
     units = [_unit(mol, bracket, layout.runs) for bracket in layout.units]
-    units = _with_loose_molecules(mol, layout.units, units)
+    units = with_counter_ions(units, _loose_molecules(mol, layout.units))
     return tuple(
         _head_to_head(unit) if each.head_to_head else unit for unit, each in zip(units, layout.units, strict=True)
     )
@@ -90,22 +90,10 @@ def _check_surroundings(mol: Chem.Mol, brackets: list[Bracket]) -> None:
             )
 
 
-def _with_loose_molecules(mol: Chem.Mol, brackets: list[Bracket], units: list[str]) -> list[str]:
-    """An ion outside the brackets joins a unit whose charge it offsets. Otherwise it belongs to an end group."""
+def _loose_molecules(mol: Chem.Mol, brackets: list[Bracket]) -> list[str]:
     inside = frozenset().union(*(each.atoms for each in brackets))
-    for piece in Chem.GetMolFrags(mol, asMols=True, sanitizeFrags=False):
-        if _origins(piece).keys() & inside:
-            continue
-        smiles = _write(piece)
-        charge = net_charge(smiles)
-        hosts = [at for at, unit in enumerate(units) if not charge or net_charge(unit) * charge < 0]
-        if not charge and len(hosts) > 1:
-            raise StructureError(
-                f"It is unclear which unit {smiles[:40]} belongs to. Put it in a bracket.", BAD_NOTATION
-            )
-        if hosts:
-            units[hosts[0]] += f".{smiles}"
-    return units
+    pieces = Chem.GetMolFrags(mol, asMols=True, sanitizeFrags=False)
+    return [_write(piece) for piece in pieces if not _origins(piece).keys() & inside]
 
 
 def _origin(atom: Chem.Atom) -> int:
