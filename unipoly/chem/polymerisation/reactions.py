@@ -5,7 +5,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from types import Collection, MappingProxyType
+from types import MappingProxyType
 
 from unipoly.chem.polymerisation.addition import ADDITION
 from unipoly.chem.polymerisation.groups import ALTERNATING
