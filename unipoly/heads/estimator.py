@@ -2,22 +2,26 @@
 
 import importlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
 from unipoly.errors import UnipolyError
-from unipoly.heads.features.design import Scaling
+from unipoly.heads.features.design import Design, Scaling
 from unipoly.heads.features.inputs import Inputs
 from unipoly.heads.features.names import feature_list
 from unipoly.heads.kinds.registry import head_type
 from unipoly.heads.kinds.task import Fit, Model, Task
-from unipoly.heads.uncertainty.conformal import Calibration
+from unipoly.heads.series.curves import FEWEST_REPEATS, MOST_ROWS, Curves
+from unipoly.heads.series.thinning import thin
+from unipoly.heads.series.trend import common_slopes, law_columns
+from unipoly.heads.uncertainty.conformal import Calibration, error_weights
 from unipoly.heads.uncertainty.domain import Domain
+from unipoly.heads.uncertainty.scope import Scope
 from unipoly.labels.conditions import Variable
 from unipoly.labels.polymers import number_distinct
-from unipoly.labels.splits import polymer_holdouts
+from unipoly.labels.splits import held_apart, whole_holdouts
 from unipoly.labels.target import centre_and_spread
 
 
@@ -29,6 +33,7 @@ class Estimates:
     half_width: np.ndarray
     in_domain: np.ndarray
     novelty: np.ndarray
+    allowance: np.ndarray | float = 0.0  # What ``half_width`` holds, in quadrature, for lying outside training.
 
 
 class Predictor(Protocol):
@@ -63,9 +68,18 @@ class Regressor:
     centre: float
     spread: float
 
-    def predict(self, inputs: Inputs) -> np.ndarray:
-        """Predict on the scale of the labels."""
-        return self.model.predict(self.scaling(inputs)) * self.spread + self.centre
+    @classmethod
+    def of(cls, scaling: Scaling, model: Model, inputs: Inputs, targets: np.ndarray) -> "Regressor":
+        """Wrap a model that was fitted to ``HeadRecipe.task`` of these rows."""
+        return cls(scaling, model, *centre_and_spread(targets - scaling.trend(inputs)))
+
+    def predict(self, inputs: Inputs, design: Design | None = None) -> np.ndarray:
+        """Predict on the scale of the labels. ``design`` is that of the inputs, if it is at hand."""
+        return self.unscaled(self.model.predict(design or self.scaling(inputs)), inputs)
+
+    def unscaled(self, values: np.ndarray, inputs: Inputs) -> np.ndarray:
+        """Bring the model's values for these rows to the scale of the labels."""
+        return values * self.spread + self.centre + self.scaling.trend(inputs)
 
 
 @dataclass(frozen=True)
@@ -75,6 +89,8 @@ class Estimator:
     regressor: Regressor
     domain: Domain
     calibration: Calibration
+    scope: Scope | None = None  # None in a head of format 1.
+    curves: Curves | None = None
 
     @property
     def variables(self) -> tuple[Variable, ...]:
@@ -88,8 +104,14 @@ class Estimator:
 
     def predict(self, inputs: Inputs) -> Estimates:
         """Predict these rows."""
-        novelty, in_domain = self.domain.judge(inputs)
-        return Estimates(self.regressor.predict(inputs), self.calibration.half_widths(novelty), in_domain, novelty)
+        scaling, scope = self.regressor.scaling, self.scope or Scope(self.regressor.spread)
+        design = scaling(inputs)
+        value, (novelty, in_domain) = self.regressor.predict(inputs, design), self.domain.judge(inputs)
+        half_width, allowance, inside = scope.judge(inputs, scaling.conditions, novelty, self.calibration)
+        if self.curves:
+            shift, own_width = self.curves.predict(design)
+            value, half_width = value + shift, np.where(np.isnan(own_width), half_width, own_width)
+        return Estimates(value, np.hypot(half_width, allowance), in_domain & inside, novelty, allowance)
 
 
 @dataclass(frozen=True)
@@ -114,23 +136,56 @@ class HeadRecipe:
             raise UnipolyError(f"The seed {seed} is out of range. Give a whole number from 0 to 1,000,000,000.")
         return cls(head, names, seed)
 
-    def fit(self, inputs: Inputs, targets: np.ndarray) -> Estimator:
-        """Fit to these polymers and nothing else. Early stopping, blending and intervals use inner holdouts."""
+    def fit(self, inputs: Inputs, targets: np.ndarray, curves: bool = True) -> Estimator:
+        """Fit to these rows and nothing else. Early stopping, blending and intervals use inner holdouts.
+
+        Without ``curves`` it is quicker, and predicts just the same for every polymer that it was not trained on.
+        """
         scaling, task = self.task(inputs, targets)
         fit: Fit = importlib.import_module(head_type(self.head).module).fit(task)
-        regressor = Regressor(scaling, fit.model, *centre_and_spread(targets))
-        domain, novelty = Domain.of(inputs, task.held_out)
-        errors = (fit.held_out - task.targets[task.held_out]) * regressor.spread
-        return Estimator(regressor, domain, Calibration.of(errors, novelty))
+        regressor, held_out = Regressor.of(scaling, fit.model, inputs, targets), task.held_out
+        errors = (fit.held_out - task.targets[held_out]) * regressor.spread + _trend_shifts(
+            scaling, inputs, targets, task
+        )
+        domain, novelty = Domain.of(inputs, held_out, task.apart)
+        scope = Scope.of(inputs.smiles, centre_and_spread(targets)[1], task, errors, novelty)
+        weights = error_weights(task.groups, task.apart, held_out)
+        estimator = Estimator(
+            regressor, domain, Calibration.of(errors, 0 * novelty if scope.only else novelty, weights), scope
+        )
+        repeats = len(held_out) - len(np.unique(task.groups[held_out]))
+        if not curves or scope.only or not task.design.varying or repeats < FEWEST_REPEATS:
+            return estimator
+        rows = thin(np.arange(len(targets)), task.groups, task.series, MOST_ROWS, self.seed)
+        residuals = targets[rows] - regressor.predict(inputs.take(rows), design := task.design.take(rows))
+        return replace(estimator, curves=Curves.of(task.design.take(held_out), errors, design, residuals, self.seed))
 
     def unseen(self, inputs: Inputs) -> np.ndarray:
         """The rows that may be held out."""
         return np.flatnonzero([smiles not in self.seen for smiles in inputs.smiles])
 
     def task(self, inputs: Inputs, targets: np.ndarray) -> tuple[Scaling, Task]:
-        """Scale a training set and choose its inner holdouts."""
-        scaling = Scaling.of(inputs, self.features, self.conditions)
-        centre, spread = centre_and_spread(targets)
-        groups = number_distinct(inputs.smiles)[0]
-        holdouts = polymer_holdouts(groups, self.unseen(inputs), head_type(self.head).least_members, self.seed)
-        return scaling, Task(scaling(inputs), (targets - centre) / spread, holdouts, self.seed, groups)
+        """Scale a training set, take out the law that its series follow, and choose its inner holdouts."""
+        scaling, groups = Scaling.of(inputs, self.features, self.conditions), number_distinct(inputs.smiles)[0]
+        apart, series = held_apart(inputs.smiles, self.seed), scaling.conditions.series(inputs)
+        holdouts = whole_holdouts(apart, self.unseen(inputs), head_type(self.head).least_members, self.seed)
+        task = Task(scaling(inputs), targets, holdouts, self.seed, groups, apart, series)
+        rows = task.draw(np.arange(len(targets)))
+        numbers = [block[rows] for block in scaling.conditions.numbers(inputs)]
+        if numbers and (chosen := law_columns(numbers, targets[rows], series[rows])).any():
+            scaling = replace(scaling, slopes=common_slopes(numbers, targets[rows], series[rows], chosen))
+        centre, spread = centre_and_spread(rest := targets - scaling.trend(inputs))
+        return scaling, replace(task, targets=(rest - centre) / spread, holdouts=[task.draw(each) for each in holdouts])
+
+
+def _trend_shifts(scaling: Scaling, inputs: Inputs, targets: np.ndarray, task: Task) -> np.ndarray | float:
+    """How each held-out prediction would differ had the law's slopes been fitted without its holdout too."""
+    if scaling.slopes is None:
+        return 0.0
+    numbers, shifts = scaling.conditions.numbers(inputs), []
+    table = np.hstack(numbers)
+    for holdout in task.holdouts:
+        rows = task.without(holdout)
+        slopes = common_slopes([table[rows]], targets[rows], task.series[rows], scaling.slopes != 0)
+        shifts.append((table[holdout] - table[rows].mean(axis=0)) @ (slopes - scaling.slopes))
+    return np.concatenate(shifts)

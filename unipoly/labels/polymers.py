@@ -1,6 +1,8 @@
 """Which polymer each row of labels belongs to, and what its key says of it. No structure is parsed."""
 
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
+from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +20,22 @@ class Makeup(NamedTuple):
     shares: tuple[float, ...]
 
 
-def number_distinct(values: np.ndarray | list[object]) -> tuple[np.ndarray, np.ndarray]:
+def number_distinct(values: Iterable[Hashable]) -> tuple[np.ndarray, np.ndarray]:
     """Number values in order of first appearance. Gives each one's number [values], and each number's first place."""
-    numbers: dict[object, int] = {}
+    numbers: dict[Hashable, int] = {}
     which = np.array([numbers.setdefault(value, len(numbers)) for value in values], dtype=np.intp)
     return which, np.unique(which, return_index=True)[1]
+
+
+def members_of(numbers: np.ndarray) -> list[np.ndarray]:
+    """The places at which each distinct number occurs, from the lowest number up."""
+    order = np.argsort(numbers, kind="stable")
+    return np.split(order, np.flatnonzero(numbers[order][1:] != numbers[order][:-1]) + 1) if len(order) else []
+
+
+def polymer_marks(keys: np.ndarray) -> np.ndarray:
+    """A hash of each key, int64 [keys], by which a saved head knows its training polymers."""
+    return np.frombuffer(b"".join(blake2b(key.encode(), digest_size=8).digest() for key in keys), dtype="<i8")
 
 
 def has_copolymers(keys: np.ndarray) -> bool:

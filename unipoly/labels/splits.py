@@ -6,12 +6,13 @@ from typing import Protocol
 import numpy as np
 from scipy import sparse
 
-from unipoly.labels.polymers import makeup, number_distinct
+from unipoly.labels.polymers import JOINT, makeup, members_of, number_distinct
 
 HELD_OUT_ROWS = 600  # Enough to weigh a blend and to place the 90% quantile of the errors.
 LARGE_SET_SHARE = 0.05
 MOST_MEMBERS = 5
 FEWEST_POLYMERS = 5  # With fewer, rows are held out in place of whole polymers.
+FEWEST_SETS = 10
 CLUSTERS_PER_FOLD = 6
 LARGEST_SAMPLE = 10_000  # Polymers from which cluster centres are learned.
 
@@ -94,14 +95,24 @@ def inner_holdouts(rows: np.ndarray, least_members: int, seed: int) -> list[np.n
     return parts[: max(least_members, min(MOST_MEMBERS, round(HELD_OUT_ROWS / len(parts[0]))))]
 
 
-def polymer_holdouts(polymers: np.ndarray, unseen: np.ndarray, least_members: int, seed: int) -> list[np.ndarray]:
-    """``inner_holdouts`` of whole polymers, numbered by row in ``polymers``, or of rows if there are too few.
+def held_apart(keys: np.ndarray, seed: int) -> np.ndarray:
+    """Number what an inner holdout takes whole, int [rows]: each polymer, or each row if there are too few polymers.
 
-    Only the rows in ``unseen`` are held out, if they are enough.
+    Among many sets of units, half are taken whole, so that errors are seen both for a new pair and within a series.
     """
-    if polymers.max() + 1 < FEWEST_POLYMERS:
-        polymers = np.arange(len(polymers))
-    eligible = np.unique(polymers[unseen])
-    parts = inner_holdouts(eligible if len(eligible) >= MOST_MEMBERS else np.unique(polymers), least_members, seed)
-    members = np.split(np.argsort(polymers, kind="stable"), np.cumsum(np.bincount(polymers))[:-1])
-    return [np.concatenate([members[polymer] for polymer in part]) for part in parts if len(part)]
+    which, firsts = number_distinct(keys)
+    if len(firsts) < FEWEST_POLYMERS:
+        return np.arange(len(keys))
+    sets = list(dict.fromkeys(makeup(key).units for key in keys[firsts] if JOINT in key))
+    if len(sets) < FEWEST_SETS:
+        return which
+    whole = {sets[place] for place in np.random.default_rng(seed).permutation(len(sets))[::2]}
+    return number_distinct([units if (units := makeup(key).units) in whole else key for key in keys])[0]
+
+
+def whole_holdouts(apart: np.ndarray, unseen: np.ndarray, least_members: int, seed: int) -> list[np.ndarray]:
+    """``inner_holdouts`` that split nothing that ``apart`` numbers, from the rows in ``unseen`` if they are enough."""
+    rows = unseen if len(np.unique(apart[unseen])) >= MOST_MEMBERS else np.arange(len(apart))
+    members = [rows[places] for places in members_of(apart[rows])]
+    parts = inner_holdouts(np.arange(len(members)), least_members, seed)
+    return [np.concatenate([members[number] for number in part]) for part in parts if len(part)]

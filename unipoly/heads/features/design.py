@@ -8,14 +8,14 @@ import numpy as np
 from unipoly.heads.features.conditions.scaling import ConditionScaling
 from unipoly.heads.features.inputs import Inputs
 from unipoly.heads.features.names import MODALITY_VECTORS
-from unipoly.heads.features.scalers import ColumnScaler, VectorScaler
+from unipoly.heads.features.scalers import FURTHEST, ColumnScaler, VectorScaler
 from unipoly.heads.features.tanimoto import Prints, Vocabulary
 from unipoly.labels.conditions import Variable
-from unipoly.labels.polymers import has_copolymers, number_distinct
+from unipoly.labels.polymers import has_copolymers, number_distinct, polymer_marks
 from unipoly.models.modalities import VECTORS
 from unipoly.records import Descriptors
 
-FURTHEST = 10.0  # Scaled values of new polymers are clipped here.
+COPIED_WIDTH = 20  # Columns that each condition adds to a table, unless one copy is wider.
 COMPOSITION = "composition"
 
 
@@ -29,6 +29,7 @@ class Design:
     modalities: dict[str, np.ndarray]  # The chosen modality vectors as stored, NaN where absent.
     polymers: np.ndarray | None = None  # Each row's ``Inputs.smiles``. None in a design that is saved.
     varying: int = 0  # How many of the last dense columns depend on the conditions.
+    marks: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # ``polymer_marks``, if any columns vary.
 
     def __len__(self) -> int:
         return len(self.dense)
@@ -41,6 +42,7 @@ class Design:
             prints=self.prints and self.prints.take(rows),
             modalities={name: block[rows] for name, block in self.modalities.items()},
             polymers=None if self.polymers is None else self.polymers[rows],
+            marks=self.marks[rows] if self.varying else self.marks,
         )
 
     @property
@@ -49,8 +51,16 @@ class Design:
         return self.dense[:, self.dense.shape[1] - self.varying :]
 
     def table(self) -> np.ndarray:
-        """One matrix, for heads that need one: the dense columns, then the counts of frequent environments."""
-        return np.hstack([self.dense, 4 * self.prints.frequent]) if self.prints else self.dense
+        """One matrix, for heads that need one: the dense columns, then the counts of frequent environments.
+
+        Copies of the conditions follow. Their few columns would else be lost among the polymer's hundreds, to trees
+        that sample columns and to networks that start with equal weights.
+        """
+        parts = [self.dense, 4 * self.prints.frequent] if self.prints else [self.dense]
+        if self.varying:
+            widths = np.bincount(self.groups)[self.groups[-self.varying :]]
+            parts.append(np.repeat(self.conditions, np.maximum(COPIED_WIDTH // widths, 1), axis=1))
+        return np.hstack(parts) if len(parts) > 1 else self.dense
 
 
 @dataclass(frozen=True)
@@ -61,6 +71,7 @@ class Scaling:
     vocabulary: Vocabulary | None
     composition: list[str] = field(default_factory=list)  # The names of its columns, if there were copolymers.
     conditions: ConditionScaling = field(default_factory=ConditionScaling)
+    slopes: np.ndarray | None = None  # Of the labels by ``conditions.numbers``, if they follow a law.
 
     @classmethod
     def of(cls, inputs: Inputs, features: Sequence[str], variables: Sequence[Variable] = ()) -> "Scaling":
@@ -93,7 +104,12 @@ class Scaling:
             modalities={name: inputs.blocks[name] for name in self.scalers if name in MODALITY_VECTORS},
             polymers=inputs.smiles,
             varying=sum(block.shape[1] for block in conditions),
+            marks=polymer_marks(inputs.smiles if conditions else inputs.smiles[:0]),
         )
+
+    def trend(self, inputs: Inputs) -> np.ndarray | float:
+        """The part of each label that the law explains, [rows]."""
+        return 0.0 if self.slopes is None else np.hstack(self.conditions.numbers(inputs)) @ self.slopes
 
 
 def _composition(keys: np.ndarray) -> Descriptors:

@@ -6,6 +6,7 @@ import numpy as np
 
 MOSTLY_ZERO = 0.3  # A non-negative column with this share of zeros is a count, and its square root is used.
 WIDEST_RANGE = 5.0  # In scaled units. Keeps a group that few polymers have from dominating every distance.
+FURTHEST = 10.0  # Scaled values of new rows are clipped here.
 COMPONENTS = 64  # Principal components kept of an embedding.
 
 

@@ -63,12 +63,19 @@ def row_blocks(rows: int, columns: int) -> list[slice]:
     return [slice(start, start + step) for start in range(0, rows, step)]
 
 
-def nearest(queries: Prints, references: Prints, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Find each query's most similar references, best first: positions and similarities, both [queries, count]."""
+def nearest(
+    queries: Prints, references: Prints, count: int, apart: tuple[np.ndarray, np.ndarray] | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Find each query's most similar references, best first: positions and similarities, both [queries, count].
+
+    ``apart`` numbers the queries and the references. Two that have the same number are given no similarity.
+    """
     count = min(count, len(references.squares))
     positions, similarities = [], []
     for rows in row_blocks(len(queries.squares), len(references.squares)):
         block = tanimoto(queries.take(rows), references)
+        if apart:
+            block[apart[0][rows, None] == apart[1]] = 0
         best = np.argpartition(-block, count - 1, axis=1)[:, :count]
         order = np.argsort(-np.take_along_axis(block, best, axis=1), axis=1, kind="stable")
         positions.append(np.take_along_axis(best, order, axis=1))

@@ -3,36 +3,36 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg import cho_solve, lapack
 
 from unipoly.heads.features.design import Design
 from unipoly.heads.features.tanimoto import row_blocks
-from unipoly.heads.kinds.kernel import Kernel, cholesky, learn_kernel
+from unipoly.heads.kinds.kernel import Kernel, learn_kernel
+from unipoly.heads.kinds.solving import solve_robustly
 from unipoly.heads.kinds.task import Fit, Task
+from unipoly.heads.series.product import ProductKernel, learn_product
 
 LARGEST_EXACT = 8000  # Labels. A larger set is split into regions, so that cost grows linearly.
 LARGEST_BAGGED = 1200  # Above this one kernel is as good as the mean of several.
-OUTLYING = 1.5  # Leave-one-out errors beyond this many standard deviations raise a label's noise.
 
 
 @dataclass(frozen=True)
 class Region:
-    """The training polymers of one region of feature space, with their coefficients under each kernel."""
+    """The training rows of one region of feature space, with their coefficients under each kernel."""
 
     points: Design
-    coefficients: np.ndarray  # float [kernels, polymers]
+    coefficients: np.ndarray  # float [kernels, rows]
 
 
 @dataclass(frozen=True)
 class GaussianProcess:
     """The mean of the posterior means under each kernel. A polymer is predicted by the region that is nearest."""
 
-    kernels: list[Kernel]
+    kernels: list[Kernel | ProductKernel]
     regions: list[Region]
     centres: np.ndarray  # float32 [regions, columns of the design's table]
 
     def predict(self, design: Design) -> np.ndarray:
-        """Predict the z-scored target, [polymers]."""
+        """Predict the z-scored target, [rows]."""
         homes = np.argmin((self.centres**2).sum(axis=1) - 2 * design.table() @ self.centres.T, axis=1)
         values = np.zeros(len(design))
         for index, region in enumerate(self.regions):
@@ -44,53 +44,62 @@ class GaussianProcess:
         return values / len(self.kernels)
 
 
+@dataclass(frozen=True)
+class Committee:
+    """The mean of several processes, each conditioned on its own draw of the rows."""
+
+    members: list[GaussianProcess]
+
+    def predict(self, design: Design) -> np.ndarray:
+        """Predict the z-scored target, [rows]."""
+        return np.mean([member.predict(design) for member in self.members], axis=0)
+
+
 def fit(task: Task) -> Fit:
     """Fit the head."""
     model, left_out = fit_with_leave_one_out(task)
     return Fit(model, left_out[task.held_out])
 
 
-def fit_with_leave_one_out(task: Task) -> tuple[GaussianProcess, np.ndarray]:
-    """Learn each kernel without one holdout, then condition it on every label.
+def fit_with_leave_one_out(task: Task) -> tuple[GaussianProcess | Committee, np.ndarray]:
+    """Learn each kernel without one holdout, then condition it on every polymer.
 
-    Also gives a leave-one-out prediction for each polymer. For a held-out one, its kernel never saw the label either.
+    Also gives each row's prediction without the labels of any row that ``task.apart`` holds out with it, or NaN if
+    the row was never drawn. For a held-out one, its kernel never saw those labels either.
     """
-    holdouts = task.holdouts if len(task.targets) <= LARGEST_BAGGED else [task.held_out]
-    design = replace(task.design, modalities={}, polymers=None)
-    kernels = []
-    for member, holdout in enumerate(holdouts):
-        rows = task.without(holdout)
-        kernels.append(learn_kernel(design.take(rows), task.targets[rows], task.seed + member))
-
-    table = design.table()
-    parts = _partition(table, np.arange(len(table)))
-    regions, left_out = [], np.empty((len(kernels), len(table)))
-    for rows in parts:
-        points = design.take(rows)
-        solved = np.array([_condition(kernel, points, task.targets[rows]) for kernel in kernels])
-        regions.append(Region(points, solved[:, 0]))
-        left_out[:, rows] = solved[:, 1]
-    unseen = left_out.mean(axis=0)
+    design, everything = replace(task.design, modalities={}, polymers=None), np.arange(len(task.targets))
+    holdouts = task.holdouts if task.apart.max() < LARGEST_BAGGED else [task.held_out]
+    samples = [task.without(holdout) for holdout in holdouts]
+    learn = learn_product if design.varying else learn_kernel
+    kernels: list[Kernel | ProductKernel] = [
+        learn(design.take(rows), task.targets[rows], task.seed + member) for member, rows in enumerate(samples)
+    ]
+    model: GaussianProcess | Committee
+    if task.is_thinned:
+        members = zip(kernels, samples, holdouts, strict=True)
+        fits = [_condition([kernel], design, task, np.union1d(rows, holdout)) for kernel, rows, holdout in members]
+        model, left_out = Committee([process for process, _ in fits]), np.vstack([values for _, values in fits])
+    else:
+        model, left_out = _condition(kernels, design, task, everything)
+    unseen = np.ma.masked_invalid(left_out).mean(axis=0).filled(np.nan)
     for member, holdout in enumerate(holdouts):
         unseen[holdout] = left_out[member, holdout]
-    return GaussianProcess(kernels, regions, np.array([table[rows].mean(axis=0) for rows in parts])), unseen
+    return model, unseen
 
 
-def _condition(kernel: Kernel, points: Design, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Give the coefficients K⁻¹y and the leave-one-out predictions yᵢ - (K⁻¹y)ᵢ / (K⁻¹)ᵢᵢ.
-
-    The coefficients come from a second solve, in which labels that their neighbours contradict have more noise.
-    """
-    covariance = kernel(points, points)
-    factor = cholesky(covariance, kernel.noise)
-    solved = cho_solve((factor, True), targets, check_finite=False)
-    factor, _ = lapack.dtrtri(factor, lower=True, overwrite_c=True)
-    variances = 1 / np.einsum("ij,ij->j", factor, factor)
-    del factor
-    surprise = np.abs(solved) * np.sqrt(variances)
-    surprise /= max(np.sqrt(np.mean(surprise**2)), 1e-12)
-    noise = kernel.noise + variances * np.maximum(surprise / OUTLYING - 1, 0)
-    return cho_solve((cholesky(covariance, noise), True), targets, check_finite=False), targets - solved * variances
+def _condition(
+    kernels: list[Kernel | ProductKernel], design: Design, task: Task, drawn: np.ndarray
+) -> tuple[GaussianProcess, np.ndarray]:
+    """Condition on the rows ``drawn``. Also gives their left-out predictions, in an array [kernels, all rows]."""
+    table = design.table()
+    parts = _partition(table, drawn)
+    regions, left_out = [], np.full((len(kernels), len(table)), np.nan)
+    for rows in parts:
+        points, targets, blocks = design.take(rows), task.targets[rows], task.apart[rows]
+        solved = np.array([solve_robustly(each(points, points), each.noise, targets, blocks) for each in kernels])
+        regions.append(Region(points, solved[:, 0]))
+        left_out[:, rows] = solved[:, 1]
+    return GaussianProcess(kernels, regions, np.array([table[rows].mean(axis=0) for rows in parts])), left_out
 
 
 def _partition(table: np.ndarray, rows: np.ndarray) -> list[np.ndarray]:

@@ -44,23 +44,45 @@ class Kernel:
 
     def terms(self, first: Design, second: Design) -> dict[str, np.ndarray]:
         """The three kernels apart, and the Matérn's ``slope``: minus its derivative by the squared distance."""
-        weighted = first.dense * self.weights
-        products = weighted @ second.dense.T
-        squared = (weighted * first.dense).sum(axis=1)[:, None] + second.dense**2 @ self.weights - 2 * products
-        distance = np.sqrt(np.maximum(squared, 0) * (5 * self.sharpness))
-        decay = np.exp(-distance)
-        slope = (1 + distance) * decay
-        return {
-            "smooth": slope + distance * distance * decay / 3,
-            "linear": products,
-            "substructure": tanimoto(first.prints, second.prints) if first.prints and second.prints else 0 * decay,
-            "slope": slope * (5 / 6 * self.sharpness),
-        }
+        smooth, slope, linear = matern(first.dense, second.dense, self.weights, self.sharpness)
+        shared = tanimoto(first.prints, second.prints) if first.prints and second.prints else 0 * smooth
+        return {"smooth": smooth, "linear": linear, "substructure": shared, "slope": slope}
 
     def combine(self, terms: dict[str, np.ndarray]) -> np.ndarray:
         """Add up the result of ``terms``."""
         total = self.smooth * terms["smooth"] + self.linear * terms["linear"]
         return (total + self.substructure * terms["substructure"]).astype(float) + 1
+
+
+def matern(
+    first: np.ndarray, second: np.ndarray, weights: np.ndarray, sharpness: float = 1.0
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Matérn-5/2 of weighted distances, minus its derivative by their square, and the weighted dot products."""
+    weighted = first * weights
+    products = weighted @ second.T
+    squared = (weighted * first).sum(axis=1)[:, None] + second**2 @ weights - 2 * products
+    distance = np.sqrt(np.maximum(squared, 0) * (5 * sharpness))
+    decay = np.exp(-distance)
+    slope = (1 + distance) * decay
+    return slope + distance * distance * decay / 3, slope * (5 / 6 * sharpness), products
+
+
+def likelihood_pull(covariance: np.ndarray, noise: float, targets: np.ndarray) -> np.ndarray:
+    """W = (K⁻¹y yᵀK⁻¹ - K⁻¹) / 2. The derivative of the log likelihood by any parameter θ is Σ W ∘ ∂K/∂θ."""
+    lower, _ = lapack.dpotri(cholesky(covariance.astype(float, copy=False), noise), lower=True, overwrite_c=True)
+    inverse = lower + np.tril(lower, -1).T
+    solved = inverse @ targets
+    return ((np.outer(solved, solved) - inverse) / 2).astype(np.float32)
+
+
+def of_distances(pull: np.ndarray, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The derivative of -Σ pull ∘ (squared distances among ``points``) by the logarithm of each column's weight."""
+    return 2 * weights * (((pull @ points) * points).sum(axis=0) - pull.sum(axis=1) @ points**2)
+
+
+def of_products(pull: np.ndarray, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The derivative of Σ pull ∘ (dot products among ``points``) by the logarithm of each column's weight."""
+    return weights * ((pull @ points) * points).sum(axis=0)
 
 
 def cholesky(covariance: np.ndarray, noise: float | np.ndarray) -> np.ndarray:
@@ -99,20 +121,12 @@ def _kernel(logs: np.ndarray, groups: np.ndarray) -> Kernel:
 
 
 def _gradient(kernel: Kernel, design: Design, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Differentiate the log likelihood by the logarithms of the five scalars and of the column weights.
-
-    For any parameter θ the derivative is Σ W ∘ ∂K/∂θ, with W = (K⁻¹y yᵀK⁻¹ - K⁻¹) / 2.
-    """
+    """Differentiate the log likelihood by the logarithms of the five scalars and of the column weights."""
     terms = kernel.terms(design, design)
-    lower, _ = lapack.dpotri(cholesky(kernel.combine(terms), kernel.noise), lower=True, overwrite_c=True)
-    inverse = lower + np.tril(lower, -1).T
-    solved = inverse @ targets
-    outer = ((np.outer(solved, solved) - inverse) / 2).astype(np.float32)
-    dense = design.dense
-    pull = outer * terms["slope"] * kernel.smooth
-    of_distance = 2 * kernel.weights * (((pull @ dense) * dense).sum(axis=0) - pull.sum(axis=1) @ dense**2)
-    of_products = kernel.linear * kernel.weights * ((outer @ dense) * dense).sum(axis=0)
+    outer = likelihood_pull(kernel.combine(terms), kernel.noise, targets)
+    of_smooth = of_distances(outer * terms["slope"] * kernel.smooth, design.dense, kernel.weights)
+    of_linear = of_products(outer, design.dense, kernel.linear * kernel.weights)
     amplitudes = {"smooth": kernel.smooth, "linear": kernel.linear, "substructure": kernel.substructure}
     of_amplitudes = [amplitude * np.vdot(outer, terms[name]) for name, amplitude in amplitudes.items()]
     of_noise = (kernel.noise - LEAST_NOISE) * np.trace(outer)
-    return np.array([*of_amplitudes, of_distance.sum(), of_noise]), of_distance + of_products
+    return np.array([*of_amplitudes, of_smooth.sum(), of_noise]), of_smooth + of_linear

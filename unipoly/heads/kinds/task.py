@@ -1,11 +1,13 @@
 """What every head takes and gives."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 
 from unipoly.heads.features.design import Design
+from unipoly.heads.series.thinning import fair_share, thin
 
 
 class Model(Protocol):
@@ -18,14 +20,32 @@ class Model(Protocol):
 
 @dataclass(frozen=True)
 class Task:
-    """A training set. Each member of an ensemble leaves out one of ``holdouts``."""
+    """A training set. Each member of an ensemble leaves out one of ``holdouts``, and learns from ``without`` it.
+
+    A polymer brings at most its fair share of rows to a holdout or to a member, so a head needs no weights.
+    """
 
     design: Design
     targets: np.ndarray  # float [rows]: z-scored
     holdouts: list[np.ndarray]  # Disjoint lists of rows.
     seed: int
-    groups: np.ndarray  # int [rows]: each row's polymer. Holdouts split none, unless there are too few polymers.
-    weights: np.ndarray | None = None  # float [rows], of mean one: what each row counts for in a loss. None if equal.
+    groups: np.ndarray  # int [rows]: each row's polymer
+    apart: np.ndarray  # int [rows]: what is held out as one. A polymer, all that have the same units, or a row.
+    series: np.ndarray  # int [rows]: the sets of rows that differ in nothing but numeric conditions
+
+    @cached_property
+    def share(self) -> int:
+        """The most rows of one polymer in a draw."""
+        return fair_share(self.groups)
+
+    @property
+    def is_thinned(self) -> bool:
+        """Whether some polymer has more rows than its share."""
+        return bool(np.bincount(self.groups).max() > self.share)
+
+    def draw(self, rows: np.ndarray, number: int = 0) -> np.ndarray:
+        """Each polymer's share of ``rows``. Each ``number`` gives another draw."""
+        return thin(rows, self.groups, self.series, self.share, self.seed + number)
 
     @property
     def held_out(self) -> np.ndarray:
@@ -33,8 +53,8 @@ class Task:
         return np.concatenate(self.holdouts)
 
     def without(self, holdout: np.ndarray) -> np.ndarray:
-        """The rows that are not in ``holdout``."""
-        return np.setdiff1d(np.arange(len(self.targets)), holdout)
+        """A draw of the rows that are not held out with ``holdout``."""
+        return self.draw(np.flatnonzero(~np.isin(self.apart, self.apart[holdout])), int(holdout[0]))
 
 
 @dataclass(frozen=True)

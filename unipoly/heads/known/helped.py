@@ -13,10 +13,10 @@ from unipoly.heads.estimator import Estimates, Estimator, HeadRecipe, Regressor
 from unipoly.heads.features.inputs import Inputs
 from unipoly.heads.kinds import gp
 from unipoly.heads.known.gaussian import Gaussian, rows_by_pattern
-from unipoly.heads.uncertainty.conformal import Calibration
+from unipoly.heads.uncertainty.conformal import Calibration, error_weights
 from unipoly.heads.uncertainty.domain import Domain
 from unipoly.labels.conditions import Variable
-from unipoly.labels.target import centre_and_spread
+from unipoly.labels.polymers import number_distinct, polymer_marks
 
 LEAST_OVERLAP = 20  # Polymers needed to learn from a helper, or to calibrate intervals for a set of helpers.
 CROSS_FITS = 5
@@ -79,34 +79,41 @@ class HelpedEstimator:
         """Predict polymers that have been through ``with_known``."""
         estimates = self.plain.predict(inputs)
         present = ~np.isnan(inputs.blocks["measured"])
+        if self.plain.curves:  # A polymer's own measurements of the target say more than any helper.
+            present[np.isin(polymer_marks(inputs.smiles), self.plain.curves.points.marks)] = False
         if len(rows := np.flatnonzero(present.any(axis=1))):
             helped = inputs.take(rows)
             linear, block = _condition(self.joint, _table(helped, self.structure.predict(helped)))
             estimates.value[rows] = linear + self.correction.predict(helped.with_blocks({"known": block}))
         for pattern, rows in rows_by_pattern(present):
             if calibration := self.calibrations.get(_key(pattern)):
-                estimates.half_width[rows] = calibration.half_widths(estimates.novelty[rows])
+                widths = np.hypot(calibration.half_widths(estimates.novelty), estimates.allowance)
+                estimates.half_width[rows] = widths[rows]
         return estimates
 
 
-def fit_helped(recipe: HeadRecipe, inputs: Inputs, targets: np.ndarray) -> HelpedEstimator | Estimator:
+def fit_helped(
+    recipe: HeadRecipe, inputs: Inputs, targets: np.ndarray, curves: bool = True
+) -> HelpedEstimator | Estimator:
     """Fit to polymers that have been through ``with_known``. If too few have helpers, structure alone is used."""
-    plain = recipe.fit(inputs, targets)
+    plain = recipe.fit(inputs, targets, curves)
     present = ~np.isnan(inputs.blocks["measured"])
-    rows = np.flatnonzero(present.any(axis=1))
-    if len(rows) < LEAST_OVERLAP // 2:
+    if len(set(inputs.smiles[present.any(axis=1)])) < LEAST_OVERLAP // 2:
         return plain
     structure, left_out = _fit_process(recipe, inputs, targets)
+    rows = np.flatnonzero(present.any(axis=1) & ~np.isnan(left_out))
     helped, table = inputs.take(rows), _table(inputs, left_out, targets)[rows]
-    linear, block = _cross_fit(table, recipe.seed)
+    polymers = number_distinct(helped.smiles)[0]
+    linear, block = _cross_fit(table, polymers, recipe.seed)
     correcting = replace(recipe, features=(*recipe.features, "known"))
     correction, corrected = _fit_process(correcting, helped.with_blocks({"known": block}), targets[rows] - linear)
     errors, novelty = linear + corrected - targets[rows], Domain.of(inputs, rows)[1]
-    calibrations = {
-        _key(pattern): Calibration.of(errors[members], novelty[members])
-        for pattern, members in rows_by_pattern(present[rows])
-        if len(members) >= LEAST_OVERLAP
-    }
+    calibrations = {}
+    for pattern, members in rows_by_pattern(present[rows]):
+        members = members[~np.isnan(errors[members])]
+        if len(np.unique(polymers[members])) >= LEAST_OVERLAP:
+            weights = error_weights(polymers, polymers, members)
+            calibrations[_key(pattern)] = Calibration.of(errors[members], novelty[members], weights)
     return HelpedEstimator(plain, structure, Gaussian.of(table), correction, calibrations)
 
 
@@ -136,8 +143,8 @@ def _explained(columns: np.ndarray, targets: np.ndarray) -> float:
 def _fit_process(recipe: HeadRecipe, inputs: Inputs, targets: np.ndarray) -> tuple[Regressor, np.ndarray]:
     scaling, task = replace(recipe, head="gp").task(inputs, targets)
     model, left_out = gp.fit_with_leave_one_out(task)
-    centre, spread = centre_and_spread(targets)
-    return Regressor(scaling, model, centre, spread), left_out * spread + centre
+    regressor = Regressor.of(scaling, model, inputs, targets)
+    return regressor, regressor.unscaled(left_out, inputs)
 
 
 def _table(inputs: Inputs, from_structure: np.ndarray, targets: np.ndarray | float = np.nan) -> np.ndarray:
@@ -155,10 +162,11 @@ def _condition(joint: Gaussian, table: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return estimates[:, 0], np.hstack([estimates, surprises])
 
 
-def _cross_fit(table: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """``_condition`` each row on a distribution that was fitted without it."""
+def _cross_fit(table: np.ndarray, polymers: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """``_condition`` each row on a distribution that was fitted without its polymer."""
     linear, block = np.empty(len(table)), np.empty(table.shape)
-    for rows in np.array_split(np.random.default_rng(seed).permutation(len(table)), CROSS_FITS):
+    for part in np.array_split(np.random.default_rng(seed).permutation(polymers.max() + 1), CROSS_FITS):
+        rows = np.flatnonzero(np.isin(polymers, part))
         linear[rows], block[rows] = _condition(Gaussian.of(np.delete(table, rows, axis=0)), table[rows])
     return linear, block
 

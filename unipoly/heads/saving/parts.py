@@ -54,6 +54,11 @@ PARTS = {
     "gaussian": Part("known.gaussian:Gaussian"),
     "helper": Part("known.helped:Helper"),
     "helped estimator": Part("known.helped:HelpedEstimator"),
+    "committee": Part("kinds.gp:Committee"),
+    "product kernel": Part("series.product:ProductKernel"),
+    "curves": Part("series.curves:Curves"),
+    "compositions": Part("uncertainty.compositions:Compositions"),
+    "scope": Part("uncertainty.scope:Scope"),
     "calibration": Part("uncertainty.conformal:Calibration"),
     "domain": Part("uncertainty.domain:Domain"),
 }

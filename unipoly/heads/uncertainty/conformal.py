@@ -1,12 +1,12 @@
 """Normalised conformal intervals that widen with novelty."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
 COVERAGE = 0.9
 FLOOR = 0.15  # Added to novelty: even a familiar polymer's label has noise.
+MOST_WEIGHT = 5.0
 POWERS = np.linspace(0.5, 3.0, 11)
 
 
@@ -18,23 +18,43 @@ class Calibration:
     power: float
 
     @classmethod
-    def of(cls, errors: np.ndarray, novelty: np.ndarray) -> "Calibration":
+    def of(cls, errors: np.ndarray, novelty: np.ndarray, weights: np.ndarray | None = None) -> "Calibration":
         """Calibrate on the errors made for polymers that the model was not fitted to.
 
-        The power is its posterior mean for Laplace errors. It is always positive, so intervals always widen.
+        The power is its posterior mean for Laplace errors. It is always positive, so intervals always widen. Errors
+        that are not independent have ``weights``, which add up to the number of independent ones that they are worth.
         """
         scales = (novelty + FLOOR) ** POWERS[:, None]
-        misfit = np.log((np.abs(errors) / scales).mean(axis=1) + 1e-12) + np.log(scales).mean(axis=1)
-        posterior = np.exp((misfit.min() - misfit) * len(errors))
+        misfit = np.log(np.average(np.abs(errors) / scales, 1, weights) + 1e-12) + np.average(
+            np.log(scales), 1, weights
+        )
+        posterior = np.exp((misfit.min() - misfit) * (len(errors) if weights is None else weights.sum()))
         power = float(posterior @ POWERS / posterior.sum())
-        return cls(conformal_quantile(np.abs(errors) / (novelty + FLOOR) ** power), power)
+        return cls(conformal_quantile(np.abs(errors) / (novelty + FLOOR) ** power, weights), power)
 
     def half_widths(self, novelty: np.ndarray) -> np.ndarray:
         """How far each interval reaches either side of its prediction."""
         return self.quantile * (novelty + FLOOR) ** self.power
 
 
-def conformal_quantile(scores: np.ndarray) -> float:
+def conformal_quantile(scores: np.ndarray, weights: np.ndarray | None = None) -> float:
     """The score that a new one stays under with probability ``COVERAGE``; the largest if there are fewer than nine."""
-    rank = math.ceil((len(scores) + 1) * COVERAGE)
-    return float(np.sort(scores)[min(rank, len(scores)) - 1])
+    order = np.argsort(scores)
+    ranks = np.arange(1, len(scores) + 1) if weights is None else np.cumsum(weights[order])
+    return float(scores[order[min(int(np.searchsorted(ranks, (ranks[-1] + 1) * COVERAGE)), len(scores) - 1)]])
+
+
+def error_weights(polymers: np.ndarray, apart: np.ndarray, rows: np.ndarray) -> np.ndarray | None:
+    """What the errors of ``rows``, a draw from all rows, count for in a calibration. None if all are independent.
+
+    They stand for all rows of their polymers, but no polymer counts for more than ``MOST_WEIGHT`` times the mean. In
+    all they are worth one error for each thing that was held out whole.
+    """
+    whole = len(np.unique(apart[rows]))
+    if whole == len(rows):
+        return None
+    sizes = np.bincount(polymers)
+    weights = (
+        np.minimum(sizes, MOST_WEIGHT * sizes.mean())[polymers[rows]] / np.bincount(polymers[rows])[polymers[rows]]
+    )
+    return weights * whole / weights.sum()

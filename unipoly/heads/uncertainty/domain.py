@@ -26,14 +26,18 @@ class Domain:
     rows: np.ndarray | None = None  # Each polymer's first training row. None if each had one row.
 
     @classmethod
-    def of(cls, inputs: Inputs, sample: np.ndarray) -> tuple["Domain", np.ndarray]:
-        """Describe a training set. Also gives the novelty of the rows in ``sample``, each judged without itself."""
+    def of(cls, inputs: Inputs, sample: np.ndarray, apart: np.ndarray | None = None) -> tuple["Domain", np.ndarray]:
+        """Describe a training set. Also gives the novelty of the rows in ``sample``.
+
+        Each is judged without its polymer, or without all rows that have its number in ``apart``.
+        """
         which, firsts = number_distinct(inputs.smiles)
         vocabulary = Vocabulary.of(counts := inputs.counts[firsts])
         prints = vocabulary.encode(counts)
         places, sampled = number_distinct(which[sample])
-        others = nearest(prints.take(which[sample][sampled]), prints, NEIGHBOURS + 1)[1][:, 1:]
-        novelty = 1 - others.mean(axis=1) if others.size else np.zeros(len(sampled))
+        queries, numbers = which[sample][sampled], (which if apart is None else apart)[firsts]
+        count = max(min(NEIGHBOURS, len(firsts) - 1), 1)
+        novelty = 1 - nearest(prints.take(queries), prints, count, (numbers[queries], numbers))[1].mean(axis=1)
         limit = min(float(np.quantile(novelty, USUAL_SHARE)), MOST_NOVELTY)
         elements = _elements("".join({unit for key in inputs.smiles[firsts] for unit in makeup(key).units}))
         rows = firsts if len(firsts) < len(inputs) else None
@@ -49,9 +53,9 @@ class Domain:
         similarities = self.neighbours(inputs, NEIGHBOURS)[1]
         novelty = 1 - similarities.mean(axis=1)
         is_trained_on = similarities[:, 0] > 1 - 1e-5
-        has_known_elements = np.array(
-            [_elements("".join(makeup(key).units)) <= set(self.elements) for key in inputs.smiles]
-        )
+        which, firsts = number_distinct(inputs.smiles)
+        elements = [_elements("".join(makeup(key).units)) for key in inputs.smiles[firsts]]
+        has_known_elements = np.array([found.issubset(self.elements) for found in elements])[which]
         return novelty, ((novelty <= self.limit) | is_trained_on) & has_known_elements
 
 

@@ -20,17 +20,17 @@ STORED_CAPTIONS, BARE_CAPTIONS = "stored captions", "captions from SMILES"
 
 @dataclass(frozen=True)
 class Problem:
-    """Labelled polymers, and how to learn from them."""
+    """Labelled rows, and how to learn from them."""
 
     recipe: HeadRecipe
     inputs: Inputs  # After ``with_known``, if helpers are to be used.
     targets: np.ndarray
     bare: Inputs | None = None  # For text features: the same polymers, captioned from their SMILES alone.
 
-    def fit(self, rows: np.ndarray) -> Predictor:
-        """Fit to these rows and nothing else."""
+    def fit(self, rows: np.ndarray, curves: bool = True) -> Predictor:
+        """Fit to these rows and nothing else. ``curves`` serve only polymers that are among them."""
         fit = partial(fit_helped, self.recipe) if "measured" in self.inputs.blocks else self.recipe.fit
-        return fit(self.inputs.take(rows), self.targets[rows])
+        return fit(self.inputs.take(rows), self.targets[rows], curves)
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,8 @@ def validate_and_fit(
 
 def _run_fold(problem: Problem, split: str, number: int, test: np.ndarray, baseline: bool) -> FoldEstimates:
     train = np.setdiff1d(np.arange(len(problem.targets)), test)
-    predictor, held_out = problem.fit(train), problem.inputs.take(test)
+    held_out = problem.inputs.take(test)
+    predictor = problem.fit(train, curves=not set(held_out.smiles).isdisjoint(problem.inputs.smiles[train]))
     plain = predictor.plain if isinstance(predictor, HelpedEstimator) else predictor
     estimates = {KNOWN: predictor.predict(held_out)} if "measured" in held_out.blocks else {}
     if problem.bare is None:
@@ -70,6 +71,9 @@ def _run_fold(problem: Problem, split: str, number: int, test: np.ndarray, basel
     else:
         estimates[STORED_CAPTIONS] = plain.predict(held_out)
         estimates[BARE_CAPTIONS] = plain.predict(problem.bare.take(test))
-    bits, seed = problem.inputs.blocks["morgan"], problem.recipe.seed
-    from_bits = predict_baseline(bits[train], problem.targets[train], bits[test], seed) if baseline else None
+    from_bits = (
+        predict_baseline(problem.recipe, problem.inputs.take(train), problem.targets[train], held_out)
+        if baseline
+        else None
+    )
     return FoldEstimates(split, number, test, estimates, from_bits)

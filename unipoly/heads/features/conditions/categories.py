@@ -8,6 +8,7 @@ import numpy as np
 from unipoly.labels.conditions import Variable
 
 MOST_LEVELS = 64  # Rarer values get no column of their own.
+UNSEEN = 0.5  # How far outside training a new value is taken to be, as a share of a number's whole range.
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,14 @@ class CategoryCoder:
         return self.levels[0] if self.levels else None
 
     def __call__(self, column: np.ndarray) -> np.ndarray:
-        return indicators(np.array([value or self.typical for value in column], dtype=object), self.levels)
+        filled = np.array([value or self.typical for value in column], dtype=object)
+        return indicators(filled, self.levels if len(self.levels) > 1 else [])
+
+    def judge(self, column: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How far outside training each value is, and whether it was seen there."""
+        seen = {None, "", *self.levels}
+        inside = np.array([value in seen for value in column], dtype=bool)
+        return UNSEEN * ~inside, inside
 
 
 def by_frequency(column: np.ndarray) -> list[str]:
