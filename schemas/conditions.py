@@ -28,7 +28,9 @@ _TEST = "(test(ing)?|meas(urement|uring|ured)?|exp(erimental|t)?|ambient|operati
 _OF_TEST = "((of)?(test|meas(urement)?|exp))?"
 _MASS = "(molarmass|mol(ecular)?(weight|wt|mass))"
 _SIZED = "(gpc|sec|nmr|mal+s|exp|app|polymer|total)?"
-_AMOUNT = "(amount|content|load(ing)?|c|conc(entration)?|(mole?|weight|wt|mass|vol(ume)?)?frac(tion)?|ratio|wt|mol|vol|phr)"
+_AMOUNT = (
+    "(amount|content|load(ing)?|c|conc(entration)?|(mole?|weight|wt|mass|vol(ume)?)?frac(tion)?|ratio|wt|mol|vol|phr)"
+)
 _NAMED = "(name|type|smiles|species)?"
 _PERCENT = (0.0, 100.0)
 _CHAIN = (50.0, 1e10)

@@ -5,7 +5,7 @@ import re
 import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -23,13 +23,16 @@ from unipoly_store.schemas.properties import Property
 
 logger = logging.getLogger(__name__)
 
+_MOST_QUESTIONS = 50
+
 
 @dataclass(frozen=True)
 class FilePlan:
     """How a file is read.
 
     ``properties`` are those that it gives values for, with their stored units, and ``units_read`` says in which unit
-    each was read and why. ``used_options`` holds the keys of the options that applied to this file.
+    each was read and why. ``used_options`` holds the keys of the options that applied to this file. ``notes`` are
+    (what, how it was taken) for the summary, and are complete once the rows have been read.
     """
 
     path: Path
@@ -38,7 +41,7 @@ class FilePlan:
     units_read: dict[str, str]
     used_options: set[str]
     tables: list[TablePlan]
-    notes: list[tuple[str, str]] = field(default_factory=list)
+    notes: list[tuple[str, str]]
 
     def rows(self) -> Iterator[Row]:
         """Stream the rows in order, reading the file afresh."""
@@ -64,17 +67,26 @@ def plan_files(
 
     ``columns`` maps headers to roles or property names, ``units`` maps properties to the units in which the files give
     them, and ``log`` names logarithmic properties. ``known`` holds the properties already stored; each file also knows
-    those of the files before it. With ``structures_only``, no values are read and no unit is asked for.
+    those of the files before it. With ``structures_only``, no values are read, and conditions only
+    ``with_conditions``. ``shares`` is the basis of shares that state none, and ``monomers`` maps a monomer's name to
+    its structure, or to the label of its meaning or its way to react. One error lists the questions of all files.
 
     A unit that some column lacks is meant for that column, and leaves alone the columns that state their own. One
     that no column lacks can only be meant to correct a stated unit, and does.
     """
 
     def plan_each(options: Options) -> list[FilePlan]:
-        plans, held = [], dict(known)
+        plans, held, questions = [], dict(known), []
         for path in paths:
-            plans.append(_plan(Path(path), Resolver(held, replace(options, used=set())), structures_only))
+            try:
+                plans.append(_plan(Path(path), Resolver(held, replace(options, used=set())), structures_only))
+            except UnipolyError as error:
+                questions.append(str(error))
+                continue
+            questions += [question for table in plans[-1].tables for question in table.questions]
             held = held | plans[-1].properties
+        if questions:
+            raise UnipolyError(_listed(list(dict.fromkeys(questions))))
         return plans
 
     options = Options(columns, units, log, shares, monomers, encoding, with_conditions)
@@ -88,23 +100,32 @@ def plan_file(path: str | Path, **options: Any) -> FilePlan:
     return plan_files([path], **options)[0]
 
 
+def _listed(questions: list[str]) -> str:
+    if len(questions) == 1:
+        return questions[0]
+    lines = [f"{number}. {question}" for number, question in enumerate(questions[:_MOST_QUESTIONS], 1)]
+    more = [f"And {len(questions) - _MOST_QUESTIONS} more."] if questions[_MOST_QUESTIONS:] else []
+    return "\n".join([f"{len(questions)} things must be settled first:", *lines, *more])
+
+
 def _plan(path: Path, resolver: Resolver, structures_only: bool) -> FilePlan:
+    notes: list[tuple[str, str]] = []
     with _readable(path):
         tables = _tables(path, resolver.options)
         if structures_only:
-            plans = [plan_structures(table, resolver) for table in tables]
+            plans = [plan_structures(table, resolver, notes) for table in tables]
         else:
-            plans = [plan_table(table, resolver, _title(path, table, len(tables))) for table in tables]
+            plans = [plan_table(table, resolver, _title(path, table, len(tables)), notes) for table in tables]
     description = [
         replace(column, header=f"{plan.table.sheet.name}: {column.header}") if len(plans) > 1 else column
         for plan in plans
         for column in plan.description
     ]
-    return FilePlan(path, description, resolver.properties, resolver.units_read, resolver.options.used, plans)
+    return FilePlan(path, description, resolver.properties, resolver.units_read, resolver.options.used, plans, notes)
 
 
 def _tables(path: Path, options: Options) -> list[Table]:
-    sheets = [sheet for sheet in read_sheets(path) if any(any(cells) for _, cells in sheet.records())]
+    sheets = [sheet for sheet in read_sheets(path, options.encoding) if any(any(cells) for _, cells in sheet.records())]
     if not sheets:
         raise UnipolyError(f"{path.name} is empty. Give a file with a column of repeat-unit SMILES.")
     places = [f"{path.name}, sheet '{sheet.name}'" if len(sheets) > 1 else path.name for sheet in sheets]
@@ -112,7 +133,7 @@ def _tables(path: Path, options: Options) -> list[Table]:
     if not any(tables):
         raise UnipolyError(
             f"{path.name} has no column of repeat-unit SMILES such as *CC(*)C. Add one, or name it with "
-            "--column HEADER=smiles."
+            "--column HEADER=smiles, or a column of monomers with --column HEADER=monomer1."
         )
     for place, table in zip(places, tables, strict=True):
         if table is None:

@@ -1,5 +1,6 @@
-"""The user's --column, --unit and --log options, matched to headers without regard to case or punctuation."""
+"""The user's options for reading, matched to headers without regard to case or punctuation."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -15,7 +16,13 @@ _ROLE_SYNONYMS = {
     "polymer_class": "class",
     "conditions": "condition",
     "skip": "ignore",
+    "kind": "type",
+    "share": "composition",
+    "shares": "composition",
+    "monomer": "monomer1",
+    "monomers": "monomer1",
 }
+PART_ROLE = re.compile(r"(smiles|monomer|share)([1-9]\d?)")
 
 
 @dataclass
@@ -54,7 +61,13 @@ class Options:
     def names_structure(self, header: str) -> bool:
         """Whether the user said that this header is the structure column's."""
         key = self._find(self.columns, (header,))
-        return key is not None and _role(self.columns[key]) == "smiles"
+        return key is not None and _role(self.columns[key]).startswith(("smiles", "monomer1"))
+
+    def monomer_key(self, text: str) -> str | None:
+        """The key of the option for this monomer. The letter case and signs of a SMILES matter."""
+        if text in self.monomers or not self.monomers:
+            return text if self.monomers else None
+        return None if re.search(r"[=#*\[]", text) else self._find(self.monomers, (text,))
 
     def unit_key(self, header: str, name: str) -> str | None:
         """The key of the unit given for this header, or else for its property."""
@@ -90,5 +103,13 @@ class Options:
         return None
 
 
+def typed_option(key: str, value: str) -> str:
+    """KEY=VALUE as it is typed in a shell."""
+    text = f"{key}={value}"
+    return text if all(letter.isalnum() or letter in "_=/%.,-" for letter in text) else f'"{text}"'
+
+
 def _role(choice: str) -> str:
+    if PART_ROLE.fullmatch(squash(choice)):
+        return squash(choice)
     return _ROLE_SYNONYMS.get(snake_case(choice), choice.strip().lower() if choice.strip().isalpha() else choice)

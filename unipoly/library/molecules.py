@@ -5,10 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib import resources
 
-
-def fold(name: str) -> str:
-    return "".join(filter(str.isalnum, name.lower()))
-
+from unipoly.library.spelling import fold
 
 _LONGEST_TEXT = 1000
 

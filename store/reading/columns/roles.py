@@ -1,66 +1,43 @@
 """Giving each column a role, from the user's options and the headers."""
 
 import re
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import replace
 
 from unipoly.errors import UnipolyError
-from unipoly_store.reading.cells.text import shorten, snake_case, squash
+from unipoly_store.reading.cells.text import shorten, snake_case
+from unipoly_store.reading.columns.column import ROLES, Column
+from unipoly_store.reading.columns.companions import attach_companions
+from unipoly_store.reading.columns.composition import Composition, find_composition
+from unipoly_store.reading.columns.conditions import OF_SAMPLE, find_conditions, spell_conditions
+from unipoly_store.reading.conditions.spelling import Spelling, spell_header
 from unipoly_store.reading.headers.parsing import Header, parse_header
 from unipoly_store.reading.headers.vocabulary import structure_rank, usual_role
-from unipoly_store.reading.options import Options
+from unipoly_store.reading.options import PART_ROLE, Options
+from unipoly_store.reading.structures.monomers import Monomers
 from unipoly_store.reading.tables.layout import Table
+from unipoly_store.schemas.conditions import CONDITIONS
 from unipoly_store.schemas.properties import BUILTIN, RESERVED_NAMES
 
-ROLES = frozenset(
-    {"smiles", "name", "alias", "class", "caption", "synthesis", "condition", "id", "type", "composition"}
-    | {"property", "value", "unit", "error", "qualifier", "metadata", "ignore"}
-)
-
-# A header that is another column's name with one of these endings describes that column's values.
-_COMPANIONS = {
-    "unit": r"units?",
-    "error": r"std(_?dev)?|sd|stdev|standard_deviation|err(or)?|uncertainty|sem?",
-    "qualifier": r"qualifier|relation|inequality",
-    "condition": r"min(imum)?|max(imum)?|count|n|var(iance)?|method|conditions?|atmosphere|ref(erence)?|source|notes?",
-}
-_FROM_LEFT = re.compile(rf"{_COMPANIONS['error']}|{_COMPANIONS['unit']}")
+_AS_PROPERTY = "property:"
 
 
-@dataclass
-class Column:
-    """One column. The role "measured" marks a property column, which stays one only if it proves to hold numbers.
+def assign_roles(
+    table: Table, options: Options, is_property: Callable[[str], bool]
+) -> tuple[list[Column], Composition]:
+    """Every column of the table with the role that its header or an option gives it, and those of the composition.
 
-    ``owner`` is the index of the column that a unit, error, qualifier or condition belongs to, if only to one.
+    ``is_property`` tells the names of the properties that the store has.
     """
-
-    index: int
-    text: str
-    header: Header
-    role: str
-    chosen: bool = False
-    owner: int | None = None
-    note: str | None = None
-    key: str = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.key = self.header.name or f"column_{self.index + 1}"
-
-    @property
-    def label(self) -> str:
-        """What messages and options call the column."""
-        return self.text or str(self.index + 1)
-
-
-def assign_roles(table: Table, options: Options) -> list[Column]:
-    """Every column of the table, with the role that its header or an option gives it."""
     columns = [_column(table, index, options) for index in range(len(table.headers))]
+    find_conditions(columns, is_property)
+    composition = find_composition(table, columns, Monomers(options))
+    _find_serial_number(table, columns, is_property)
     _pick_values(columns)
     _pair_long_table(columns, table.place)
-    for column in columns:
-        if not column.chosen or column.role in _COMPANIONS:
-            _attach(column, columns)
-    _find_second_unit(columns, columns[table.structure])
-    return columns
+    attach_companions(columns)
+    spell_conditions(columns)
+    return columns, composition
 
 
 def renamed(header: Header, choice: str, place: str) -> Header:
@@ -72,27 +49,49 @@ def renamed(header: Header, choice: str, place: str) -> Header:
     if plain:
         chosen = Header(snake_case(choice))
     unit = header.unit if chosen.unit is None else chosen.unit
-    is_log = header.log or (bool(re.match(r"(log(10)?|lg)_", header.name)) and chosen.name in BUILTIN)
-    return Header(chosen.name, unit, is_log or chosen.log, header.conditions | chosen.conditions)
+    return Header(chosen.name, unit, chosen.log or header.log, header.conditions | chosen.conditions)
 
 
 def _column(table: Table, index: int, options: Options) -> Column:
     text = table.headers[index]
     header, choice = parse_header(text), options.column(text, index)
+    if PART_ROLE.fullmatch(choice or ""):
+        return Column(index, text, header, "smiles" if index == table.structure else "metadata", True, part=choice)
     if index == table.structure:
         return Column(index, text, header, "smiles", chosen=True)
     if choice == "smiles":
         raise UnipolyError(f"{table.place}: --column names two structure columns. Keep one.")
     if choice in ROLES:
         return Column(index, text, header, choice, chosen=True)
+    if choice is not None and (spelling := _chosen_condition(text, choice)):
+        named = replace(header, name=spelling.name, unit=header.unit or spelling.unit)
+        return Column(index, text, named, "condition", chosen=True, spelling=spelling)
     if choice is not None:
-        return Column(index, text, renamed(header, choice, table.place), "measured", chosen=True)
+        header = renamed(header, choice.removeprefix(_AS_PROPERTY), table.place)
+        return Column(index, text, header, "measured", chosen=True)
     if text.strip() in ("±", "+/-"):
         return Column(index, text, replace(header, name="error"), "measured")
     role = None if header.name in BUILTIN else usual_role(text)
     if role is None and (structure_rank(text) or (text and not header.name)):
         role = "metadata"
     return Column(index, text, header, role or "measured")
+
+
+def _chosen_condition(text: str, choice: str) -> Spelling | None:
+    """The registered condition that an option names. Mn=mn, which would change nothing, asks for the property."""
+    name = parse_header(choice).name
+    own, chosen = spell_header(text), spell_header(choice)
+    if name not in CONDITIONS or (own.name == name and any(name in names for names in OF_SAMPLE)):
+        return None
+    return replace(own, name=name, unit=own.unit if chosen.unit is None else chosen.unit)
+
+
+def _find_serial_number(table: Table, columns: list[Column], is_property: Callable[[str], bool]) -> None:
+    """A first column that counts the rows is an id, whatever its header."""
+    first, cells = columns[0], table.filled(0)
+    is_open = first.role == "measured" and first.text and not first.chosen and first.header.unit is None
+    if is_open and not is_property(first.key) and len(cells) >= 3 and cells[0] in ("0", "1"):
+        first.role = "id" if cells == [str(int(cells[0]) + row) for row in range(len(cells))] else first.role
 
 
 def _pick_values(columns: list[Column]) -> None:
@@ -123,44 +122,3 @@ def _pair_long_table(columns: list[Column], place: str) -> None:
             f"{place}: {shorten(label.label)} names properties, but it is unclear which column holds their values. "
             "Say so with --column HEADER=value."
         )
-
-
-def _attach(column: Column, columns: list[Column]) -> None:
-    """Tie a column such as "Tg unit", "density_std" or "±" to the values that it describes."""
-    measures = [other for other in columns if other.role in ("measured", "value") and other is not column]
-    name = column.header.name
-    for other in measures:
-        stems = {other.header.name, snake_case(other.text).removesuffix("_value").removesuffix("_mean")}
-        endings = [name.removeprefix(f"{stem}_") for stem in stems if stem and name.startswith(f"{stem}_")]
-        if other.role == "value" and column.role == "measured":
-            endings.append(name)
-        for role, pattern in _COMPANIONS.items():
-            ending = next((ending for ending in endings if re.fullmatch(pattern, ending)), None)
-            if ending and (column.owner is None or other.index < column.index):
-                column.role, column.owner, column.key = role, other.index, ending
-    if column.owner is None and (column.role in ("unit", "error", "qualifier") or _FROM_LEFT.fullmatch(name)):
-        _attach_to_neighbour(column, measures)
-
-
-def _attach_to_neighbour(column: Column, measures: list[Column]) -> None:
-    values = [other for other in measures if other.role == "value"]
-    before = [other for other in measures if other.index < column.index]
-    after = [other for other in measures if other.index > column.index]
-    nearest = before[-1:] + after[:1] if column.role != "qualifier" else after[:1] + before[-1:]
-    owners = values if len(values) == 1 else nearest
-    if not owners:
-        column.role = "metadata"
-        return
-    column.owner = owners[0].index
-    if column.role == "measured":
-        column.role = "error"
-
-
-def _find_second_unit(columns: list[Column], structure: Column) -> None:
-    """Beside "SMILES 1" or "SMILES A", a filled "SMILES 2" or "SMILES B" makes a row a copolymer."""
-    first = squash(structure.text)
-    if first.endswith(("1", "a")):
-        second = first[:-1] + {"1": "2", "a": "b"}[first[-1]]
-        for column in columns:
-            if squash(column.text) == second and not column.chosen:
-                column.role = "second unit"

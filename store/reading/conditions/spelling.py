@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from unipoly_store.reading.cells.text import plain_signs, snake_case
+from unipoly_store.reading.cells.units import is_unit
 from unipoly_store.reading.conditions.units import MOLAR_MASSES, amount_unit, stored_number
 from unipoly_store.reading.headers.parsing import parse_header
 from unipoly_store.schemas.conditions import CONDITIONS, Condition, find_condition
@@ -13,6 +14,7 @@ from unipoly_store.schemas.conditions import CONDITIONS, Condition, find_conditi
 _LOG = re.compile(r"(?:log[ _]?10|log|lg|(?P<natural>ln))(?:[ _]*[(\[](?P<inner>[^()]+)[)\]]|[ _]*(?:of )?)", re.I)
 _RECIPROCAL = re.compile(r"(1|1000|10\^3) ?/ ?T(?:emp\w*)?(?: ?[(\[/,].*)?", re.IGNORECASE)
 _POWER = re.compile(r"[x×*/·]? ?10 ?(?:\^ ?\(?[-+]?|-)(\d)\)?|[x×] ?10(\d)(?!\d)")
+_LOGGED = (*MOLAR_MASSES, "dp", "frequency", "shear_rate", "strain_rate", "time", "molality", "concentration")
 _LONGEST_HEADER = 200
 
 
@@ -20,8 +22,8 @@ _LONGEST_HEADER = 200
 class Spelling:
     """How cells give the condition ``name``. ``unit`` is that of a bare number, once ``form`` is undone.
 
-    The number is ``factor * cell``, ``factor ** cell`` or ``factor / cell``. ``smiles`` says whether a text that is both
-    a name and a SMILES, as CO is, is the latter. ``grouped`` says whether 1,234 is a thousand. None is unknown.
+    The number is ``factor * cell``, ``factor ** cell`` or ``factor / cell``. ``smiles`` says whether a text that is
+    both a name and a SMILES, as CO is, is the latter. ``grouped`` says whether 1,234 is a thousand.
     """
 
     name: str
@@ -48,7 +50,7 @@ def spell_header(header: str) -> Spelling:
         return Spelling("temperature", "K", "reciprocal", 1.0 if match[1] == "1" else 1000.0)
     if match := _LOG.match(text):
         inner = _linear(f"{match['inner'] or ''} {text[match.end() :]}".strip())
-        if inner.condition and inner.condition.type == "number":
+        if inner.name in _LOGGED or (inner.name == "pressure" and "press" in text.lower()):
             return replace(inner, form="log", factor=2.718281828459045 if match["natural"] else 10.0)
     if match := _POWER.search(text):
         # "Mn × 10⁻³" and "Mn (10³ g/mol)" mean the same: the other sign would give no polymer.
@@ -74,6 +76,9 @@ def _linear(text: str) -> Spelling:
         unit = amount_unit(text) or unit
     elif unit is None and "%" in text:
         unit = "%"
+    if unit is not None and condition.unit is not None and stored_number(condition.name, 1.0, unit) is None:
+        # "P (Barrer)" is no pressure. The words in "Mn (PS standards)" are no unit.
+        return Spelling(snake_case(text), unit) if unit and is_unit(unit) else Spelling(condition.name)
     return Spelling(condition.name, unit)
 
 
@@ -88,7 +93,7 @@ def _with_trailing_unit(name: str, unit: str | None) -> tuple[Condition | None, 
     splits += [(name[:-1], [name[-1]])] if re.fullmatch("temp(erature)?[ckf]", name) else []
     for stem, rest in splits if unit is None else ():
         condition = find_condition(stem)
-        if condition is None or not condition.unit or stem in ("t", "p") and rest not in (["k"], ["bar"], ["atm"]):
+        if condition is None or not condition.unit or (stem in ("t", "p") and rest not in (["k"], ["bar"], ["atm"])):
             continue
         typed = "/".join(word for word in rest if word not in ("per", "in", "deg"))
         if typed not in ("min", "m") or condition.name == "time":

@@ -1,7 +1,7 @@
 """The unit in which a condition's number is kept, so that equal conditions give equal numbers."""
 
-import math
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 
 from unipoly_store.reading.cells.spellings import standard_spelling
@@ -22,15 +22,12 @@ _AMOUNTS = {
     "phr": "phr",
 }
 # Spellings that mean something only for one condition: the unit in which it is kept, and the factor to that.
-_OWN = {
-    "g/mol": {"da": 1, "dalton": 1, "daltons": 1, "u": 1, "amu": 1, "kda": 1e3, "kd": 1e3, "k": 1e3, "mda": 1e6, "m": 1e6},
-    "Hz": {"rad/s": 1 / math.tau, "rads-1": 1 / math.tau, "rads^-1": 1 / math.tau, "rpm": 1 / 60},
-    "mol/kg": {"m": 1, "molal": 1},
-    "%": {"%rh": 1, "rh%": 1, "rh": 1, "%loss": 1, "%weightloss": 1, "%massloss": 1, "%wtloss": 1, "wt%loss": 1},
+_OWN: dict[str, Mapping[str, float]] = {
+    "g/mol": {"u": 1, "amu": 1, "kd": 1e3, "k": 1e3, "m": 1e6},
+    "mol/kg": {"m": 1},
+    "%": dict.fromkeys(("rh", "%loss", "%weightloss", "%massloss", "%wtloss", "wt%loss"), 1),
+    "s": {"d": 86_400, "hrs": 3600, "mins": 60},
 }
-_MOLAR = {"M": 1.0, "mM": 1e-3, "uM": 1e-6, "μM": 1e-6}
-_NAMED_UNITS = {"hours": "h", "hour": "h", "hrs": "h", "minutes": "min", "mins": "min", "seconds": "s", "days": "day"}
-_NAMED_UNITS |= {"d": "day", "microns": "um", "micron": "um"}
 
 
 def amount_unit(text: str) -> str | None:
@@ -49,7 +46,6 @@ def stored_number(name: str, number: float, unit: str) -> tuple[float, str] | No
 def _converter(name: str, unit: str) -> tuple[Conversion, str] | None:
     kept = CONDITIONS[name].unit if name in CONDITIONS else None
     unit = plain_signs(unit)
-    unit = _NAMED_UNITS.get(unit.lower(), unit)
     if kept is None:
         return _preferred(unit)
     if factor := _OWN.get(kept, {}).get(unit.replace(" ", "").lower()):
@@ -61,8 +57,6 @@ def _converter(name: str, unit: str) -> tuple[Conversion, str] | None:
 def _preferred(unit: str) -> tuple[Conversion, str] | None:
     if share := amount_unit(unit):
         return Conversion(100.0 if "fraction" in share else 1.0), share.replace(" fraction", "%")
-    if unit in _MOLAR:
-        return Conversion(_MOLAR[unit]), "mol/L"
     unit = standard_spelling(unit)
     if unit in ("", "%", *_PREFERRED):
         return Conversion(), unit

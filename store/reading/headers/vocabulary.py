@@ -4,13 +4,16 @@ import re
 
 from unipoly_store.reading.cells.text import squash
 from unipoly_store.reading.headers.parsing import parse_header
+from unipoly_store.schemas.conditions import find_condition
 
 # Each pattern is matched against a header's name without spaces or underscores. The first match wins.
 _ROLES = {
     "metadata": r"(chemical|molecular|empirical)?formula(weight)?|unnamed\d*|index|idx|row(no|number|id)?|no|nr|sno"
-    r"|notes?|comments?|remarks?|description|inchi(key)?|bigsmiles|fold|split",
+    r"|notes?|comments?|remarks?|description|inchi(key)?|bigsmiles"
+    r"|(cv|test|k)?(fold|split)(random|monomer|scaffold|group|polymer|id|index|no)?\d*",
     "id": r"pid|id|uid|uuid|cas(no|number|rn)?|(polymer|sample|monomer|material|specimen|record|entry|compound)id"
-    r"|(sample|specimen|batch|lot|entry|run|replicate|experiment|trial|compound|serial)(no|nr|number|code|name)?|code",
+    r"|(sample|specimen|batch|lot|entry|run|replicate|experiment|trial|compound|serial)(no|nr|number|code|name)?|code"
+    r"|sn|s[lr]no|seq(no)?|item(no)?|number|num",
     "name": r"(polymer|material|common|trade|iupac|chemical|source|full|sourcebased)?name|polymer|material",
     "alias": r"(other|alternative|alternate|structure|structurebased|short|polymer)?names?|synonyms?|alias(es)?"
     r"|(polymer)?(abbreviations?|abbrev|abbr|acronym)",
@@ -18,7 +21,8 @@ _ROLES = {
     "caption": r"(poly|polymer)?captions?|text",
     "composition": r"(copolymer|blend|monomer|molar|feed|polymer)?composition|(copolymer|blend|comonomer)ratio"
     r"|comonomer(content|fraction)|(mole?|molar|weight|mass)fraction[ab12]?|fraction[ab12]",
-    "type": r"(material|sample|copolymer|structure|chain)?type|architecture|(is)?(copolymer|blend|homopolymer)"
+    "type": r"(material|sample|copolymer|structure|chain|poly|blend|sequence)?(type|kind)|polymerkind|sequence"
+    r"|(copolymer|polymer|chain)?(architecture|arrangement)|(is)?(copolymer|blend|homopolymer)"
     r"|comonomer(smiles|name)?",
     "synthesis": r"synthesis(reaction.*|method|route|procedures?|conditions?)?|monomers?[\dab]?(name|smiles)?[\dab]?"
     r"|(reaction|polymeri[sz]ation)(type|mechanism|conditions?|method|temp(erature)?|time|solvent)?|mechanism"
@@ -71,4 +75,6 @@ def structure_rank(header: str) -> int:
     key = squash(header)
     if "smiles" not in key:
         return int(key in ("candidate", "candidates", "polymers", "structures", "input", "query"))
+    if (molecule := find_condition(parse_header(header).name)) and molecule.type == "molecule":
+        return 0
     return 1 if re.search("monomer|solvent|big", key) else 2

@@ -7,14 +7,14 @@ from functools import lru_cache
 from unipoly_store.reading.cells.conditions import add_condition
 from unipoly_store.reading.cells.numbers import PLAIN_NUMBER, CellError
 from unipoly_store.reading.cells.text import is_missing, shorten, tidy
-from unipoly_store.reading.columns.roles import Column
+from unipoly_store.reading.columns.column import Column
 from unipoly_store.reading.formats.sheet import Damaged
+from unipoly_store.reading.plans.settings import SettingReader, with_own_conditions
 from unipoly_store.reading.plans.table import TablePlan, ValueColumn
 from unipoly_store.reading.rows import BadCell, Row
-from unipoly_store.reading.structures.mixtures import holds_two_units, marks_mixture
 
-MIXTURE = "copolymer or blend"
 DAMAGED = "damaged row"
+_LONGEST_CAPTION = 20_000
 
 
 class RowReader:
@@ -33,10 +33,10 @@ class RowReader:
         self._captions = having("caption")
         self._synthesis = having("synthesis")
         self._conditions = having("condition", "id", "class", "type", "composition")
-        self._metadata = having("metadata", "id", "second unit")
-        self._marks = having("type", "composition", "class")
-        self._second_units = having("second unit")
-        self._values = [_ValueReader(value) for value in plan.values]
+        self._metadata = having("metadata", "id")
+        self._polymers = plan.polymers
+        self._settings = SettingReader(shared)
+        self._values = [_ValueReader(value, self._conditions) for value in plan.values]
 
     def __iter__(self) -> Iterator[Row]:
         for number, cells in self._table.body():
@@ -48,9 +48,9 @@ class RowReader:
             yield row
 
     def _fill(self, row: Row, cells: list[str]) -> None:
-        if mark := self._mixture_mark(row.structure, cells):
-            row.set_aside, row.set_aside_cause = f"copolymers and blends are not modelled yet: {mark}", MIXTURE
         self._add_facts(row, cells)
+        self._polymers.read(row, cells)
+        row.setting = self._settings.read(cells)
         conditions = _labelled(self._conditions, cells)
         row.metadata = _labelled(self._metadata, cells)
         if row.structure:
@@ -59,17 +59,6 @@ class RowReader:
         if not row.readings:
             row.metadata |= conditions
 
-    def _mixture_mark(self, structure: str, cells: list[str]) -> str | None:
-        if holds_two_units(structure):
-            return "the structure holds two repeat units"
-        for column in self._marks:
-            if marks_mixture(column.role, column.text, cells[column.index]):
-                return f"{column.label} is {shorten(cells[column.index])}"
-        for column in self._second_units:
-            if "*" in cells[column.index] and cells[column.index] != structure:
-                return f"{column.label} holds a second repeat unit"
-        return None
-
     def _add_facts(self, row: Row, cells: list[str]) -> None:
         if self._names:
             names = (name for column in self._names for name in _names(cells[column.index], column.role == "alias"))
@@ -77,8 +66,11 @@ class RowReader:
         for column in self._classes:
             row.polymer_class = row.polymer_class or _class_name(cells[column.index])
         for column in self._captions:
-            if row.caption is None and not is_missing(cells[column.index]):
-                row.caption = cells[column.index]
+            if len(caption := cells[column.index]) > _LONGEST_CAPTION:
+                reason = f"{column.label} has {len(caption):,} characters, and a caption may have {_LONGEST_CAPTION:,}"
+                row.bad_cells.append(BadCell(column.label, None, caption[:200], "caption too long", reason))
+            elif row.caption is None and not is_missing(caption):
+                row.caption = caption
         if self._synthesis:
             facts = _labelled(self._synthesis, cells).items()
             row.synthesis = {key.removeprefix("synthesis_reaction_"): fact for key, fact in facts}
@@ -87,12 +79,14 @@ class RowReader:
 class _ValueReader:
     """Reads one column of values with its companions."""
 
-    def __init__(self, value: ValueColumn) -> None:
+    def __init__(self, value: ValueColumn, shared: list[Column]) -> None:
         self._column = value.column
         self._measures = value.measures
         self._label = value.label
         self._unit, self._error, self._qualifier = map(value.companion, ("unit", "error", "qualifier"))
         self._conditions = [column for column in value.companions if column.role == "condition"]
+        has_own = any(column.spelling for column in self._conditions)
+        self._settings = SettingReader([*shared, *self._conditions]) if has_own else None
 
     def read(self, row: Row, cells: list[str], conditions: dict[str, str]) -> None:
         cell = cells[self._column.index]
@@ -113,10 +107,15 @@ class _ValueReader:
             cell = cell if sign in ("=", "range") else f"{sign} {cell}"
         error = "" if self._error is None or is_missing(cells[self._error]) else cells[self._error]
         try:
-            row.readings.append(measure.read(cell, conditions, error))
+            reading = measure.read(cell, conditions, error)
         except CellError as failure:
             reason = f"{label or self._column.label}: {shorten(cell)} {failure}"
             row.bad_cells.append(BadCell(self._column.label, measure.prop.name, str(cell), failure.cause, reason))
+            return
+        setting = row.setting if self._settings is None else self._settings.read(cells)
+        is_shared = reading.conditions is conditions
+        reading.setting = setting if is_shared else with_own_conditions(setting, conditions, reading.conditions)
+        row.readings.append(reading)
 
 
 def _labelled(columns: list[Column], cells: list[str]) -> dict[str, str]:

@@ -8,8 +8,12 @@ from dataclasses import dataclass, field, replace
 from unipoly.errors import UnipolyError
 from unipoly_store.reading.cells.text import is_missing, shorten, squash
 from unipoly_store.reading.cells.units import conversion, is_unit
-from unipoly_store.reading.columns.roles import Column, assign_roles, renamed
+from unipoly_store.reading.columns.column import Column
+from unipoly_store.reading.columns.conditions import measure_sample
+from unipoly_store.reading.columns.roles import assign_roles, renamed
 from unipoly_store.reading.headers.parsing import Header, parse_header
+from unipoly_store.reading.plans.census import take_census
+from unipoly_store.reading.plans.polymers.reader import PolymerReader
 from unipoly_store.reading.rows import ColumnPlan
 from unipoly_store.reading.tables.layout import Table
 from unipoly_store.reading.values.measure import Measure, NumberStyle
@@ -19,6 +23,7 @@ from unipoly_store.schemas.properties import BUILTIN, RESERVED_NAMES
 
 logger = logging.getLogger(__name__)
 
+_SHOWN_ROLES = {"property": "property name", "measured": "property", "alias": "name", "type": "kind"}
 _Tallies = dict[str, dict[str, Tally]]  # By the row's property label, then by its unit entry.
 
 
@@ -47,27 +52,35 @@ class TablePlan:
     columns: list[Column]
     values: list[ValueColumn]
     description: list[ColumnPlan]
+    polymers: PolymerReader
+    questions: list[str]
 
 
-def plan_structures(table: Table, resolver: Resolver) -> TablePlan:
-    """A plan that reads no values, and so needs no pass over the file."""
-    columns = assign_roles(table, resolver.options)
+def plan_structures(table: Table, resolver: Resolver, notes: list[tuple[str, str]]) -> TablePlan:
+    """A plan that reads no values, and conditions only if the options ask for them."""
+    options = resolver.options
+    columns, composition = assign_roles(table, options, resolver.is_known)
     for column in columns:
         if column.role in ("measured", "value", "property") or column.owner is not None:
             column.role, column.owner = "metadata", None
+        if column.role != "condition" or not options.with_conditions:
+            column.spelling = None
     if not table.heading and table.sheet.headers is None and len(columns) == 2 and not columns[1].chosen:
         columns[1].role = "name"
-    return TablePlan(table, columns, [], [_describe(column, columns) for column in columns])
+    polymers = PolymerReader(table, columns, composition, notes)
+    questions = take_census(table, columns, polymers, options, notes)
+    return TablePlan(table, columns, [], [_describe(column, columns) for column in columns], polymers, questions)
 
 
-def plan_table(table: Table, resolver: Resolver, title: str) -> TablePlan:
+def plan_table(table: Table, resolver: Resolver, title: str, notes: list[tuple[str, str]]) -> TablePlan:
     """Survey the table and settle every property in it. A generic header takes its name from ``title``."""
-    columns = assign_roles(table, resolver.options)
-    candidates = _candidates(columns, title)
-    tallies: dict[int, _Tallies] = defaultdict(lambda: defaultdict(dict))
-    for (index, label, entry), tally in survey(table, [_probe(candidate) for candidate in candidates]).items():
-        tallies[index][label][entry] = tally
-    values = [value for value in candidates if _holds_values(value, tallies[value.column.index], table, resolver)]
+    columns, composition = assign_roles(table, resolver.options, resolver.is_known)
+    surveyed = table.with_parts([column.index for column in columns if column.part])
+    values, tallies = _find_values(surveyed, columns, resolver, title)
+    if not values and measure_sample(columns):
+        values, tallies = _find_values(surveyed, columns, resolver, title)
+    polymers = PolymerReader(table, columns, composition, notes)
+    questions = take_census(table, columns, polymers, resolver.options, notes)
     table_marks = _marks([tally for value in values for tally in _flat(tallies[value.column.index])])
     has_pid = any(squash(column.text) == "pid" for column in columns)
     described: dict[int, list[ColumnPlan]] = defaultdict(list)
@@ -79,9 +92,24 @@ def plan_table(table: Table, resolver: Resolver, title: str) -> TablePlan:
                 continue
             style = NumberStyle.shown_by(_marks(list(by_unit.values())), table_marks)
             series = Series(table.place, label or value.column.label, header, by_unit, style, has_pid)
-            described[value.column.index].append(_resolve(series, value, resolver))
+            try:
+                described[value.column.index].append(_resolve(series, value, resolver))
+            except UnipolyError as error:
+                questions.append(str(error))
     description = [plan for column in columns for plan in described[column.index] or [_describe(column, columns)]]
-    return TablePlan(table, columns, values, description)
+    return TablePlan(table, columns, values, description, polymers, questions)
+
+
+def _find_values(
+    table: Table, columns: list[Column], resolver: Resolver, title: str
+) -> tuple[list[ValueColumn], dict[int, _Tallies]]:
+    candidates = _candidates(columns, title)
+    tallies: dict[int, _Tallies] = defaultdict(lambda: defaultdict(dict))
+    for (index, label, entry), tally in survey(table, [_probe(candidate) for candidate in candidates]).items():
+        tallies[index][label][entry] = tally
+    return [
+        value for value in candidates if _holds_values(value, tallies[value.column.index], table, resolver)
+    ], tallies
 
 
 def _candidates(columns: list[Column], title: str) -> list[ValueColumn]:
@@ -91,10 +119,13 @@ def _candidates(columns: list[Column], title: str) -> list[ValueColumn]:
         name = re.sub(r"^smi(les)?[_-]|[_ -](data(set)?|train|test|val|valid)$", "", title, flags=re.IGNORECASE)
         generic[0].header = _combined(parse_header(name), generic[0].header)
         generic[0].note = "named after the file"
+    owned: dict[int | None, list[Column]] = defaultdict(list)
+    for column in columns:
+        owned[column.owner].append(column)
     candidates = []
     for column in columns:
         if column.role in ("measured", "value"):
-            companions = [other for other in columns if other.owner == column.index]
+            companions = owned[column.index]
             for other in companions:
                 if other.role == "error" and not _same_unit(other.header.unit, column.header.unit):
                     other.role = "condition"
@@ -138,7 +169,7 @@ def _holds_values(value: ValueColumn, tallies: _Tallies, table: Table, resolver:
     if column.text and (numbers >= others or is_unit(column.header.unit or "")) and numbers + others:
         return True
     for demoted in (column, *value.companions):
-        demoted.role, demoted.owner, demoted.note = "metadata", None, None
+        demoted.role, demoted.owner, demoted.note, demoted.spelling = "metadata", None, None, None
     if not column.text:
         _place_unnamed(column, numbers > others, table)
     elif numbers:
@@ -186,7 +217,9 @@ def _resolve(series: Series, value: ValueColumn, resolver: Resolver) -> ColumnPl
 
 
 def _describe(column: Column, columns: list[Column]) -> ColumnPlan:
-    role = {"property": "property name", "measured": "property", "alias": "name"}.get(column.role, column.role)
+    role = column.part or _SHOWN_ROLES.get(column.role, column.role)
     note = column.note if column.owner is None else f"of {columns[column.owner].label}"
-    is_keyed = column.role in ("condition", "id", "metadata", "synthesis", "measured")
+    if column.spelling is not None:
+        return ColumnPlan(column.label, role, column.spelling.name, column.spelling.unit, note)
+    is_keyed = role in ("condition", "id", "metadata", "synthesis", "property")
     return ColumnPlan(column.label, role, column.key if is_keyed else None, note=note)

@@ -8,7 +8,7 @@ from unipoly_store.reading.cells.text import is_missing, plain_signs, squash, ti
 from unipoly_store.reading.cells.units import conversion, is_unit
 from unipoly_store.reading.headers.parsing import parse_header
 from unipoly_store.reading.headers.vocabulary import usual_role
-from unipoly_store.reading.structures.recognition import looks_like_smiles
+from unipoly_store.reading.structures.recognition import looks_like_repeat_unit, looks_like_smiles
 from unipoly_store.schemas.properties import BUILTIN
 
 STARTS_NUMBER = re.compile(r"[-+−<>~]? ?[.,]?\d")
@@ -90,7 +90,7 @@ def _is_detail(header: str) -> bool:
 def _continues_header(cells: list[str], headers: list[str], structure: int) -> bool:
     own = cells[structure] if structure < len(cells) else ""
     has_numbers = any(STARTS_NUMBER.match(cell) and not _is_detail(cell) for cell in cells)
-    if has_numbers or looks_like_smiles(own) or "*" in own:
+    if has_numbers or looks_like_smiles(own) or "*" in own or looks_like_repeat_unit(own):
         return False
     if unit_share(cells, structure) > 0:
         return True

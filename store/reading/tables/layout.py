@@ -3,18 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from unipoly.errors import UnipolyError
-from unipoly_store.reading.cells.text import is_missing, shorten
+from unipoly_store.reading.cells.text import is_missing
 from unipoly_store.reading.formats.sheet import Damaged, NumberedCells, Sheet
 from unipoly_store.reading.headers.vocabulary import structure_rank
 from unipoly_store.reading.options import Options
 from unipoly_store.reading.structures.recognition import looks_like_repeat_unit, looks_like_smiles
 from unipoly_store.reading.tables.header_rows import STARTS_NUMBER, join_heading, unit_share
+from unipoly_store.reading.tables.structure_column import header_rank, structure_column
 
 _SAMPLE_ROWS = 500
+_MOST_COLUMNS = 20_000  # A spreadsheet has at most 16,384.
+_MAY_HEAD = re.compile(r"smi|unit|structure|ru\b", re.IGNORECASE)
 _DECORATION = re.compile(r"#|//|```|[-=_:]{3,}$")
 
 
@@ -22,7 +25,8 @@ _DECORATION = re.compile(r"#|//|```|[-=_:]{3,}$")
 class Table:
     """The data in a sheet. ``place`` names it in messages, and a column without a header has an empty one.
 
-    ``heading`` holds the header's own rows, and ``widest`` is the most cells that a sound row has.
+    ``heading`` holds the header's own rows, and ``widest`` is the most cells that a sound row has. ``structure`` is the
+    column that says most of the polymer, and ``sample`` holds the first rows.
     """
 
     sheet: Sheet
@@ -32,6 +36,16 @@ class Table:
     first_row: int
     heading: list[list[str]]
     widest: int
+    sample: list[list[str]]
+    stand_ins: tuple[int, ...] = ()
+
+    def with_parts(self, parts: list[int]) -> "Table":
+        """The table to survey for values: a row whose main cell is empty has a structure if a part is filled."""
+        return replace(self, stand_ins=tuple(parts))
+
+    def filled(self, column: int) -> list[str]:
+        """The cells of a column's first rows that hold anything."""
+        return [cells[column] for cells in self.sample if column < len(cells) and not is_missing(cells[column])]
 
     def body(self) -> Iterator[NumberedCells]:
         """The rows that hold anything, each with a cell for every header."""
@@ -45,7 +59,9 @@ class Table:
                 fitted = cells[:width] + [""] * (width - len(cells))
                 slip = self._slip(cells) if shifts else None
                 cells = Damaged(fitted, slip) if slip else fitted
-            if "*" in cells[structure] or self._is_data(number, cells):
+            if "*" in cells[structure] or "[" in cells[structure] or self._is_data(number, cells):
+                if self.stand_ins and not cells[structure] and not isinstance(cells, Damaged):
+                    cells = [*cells[:structure], max(cells[at] for at in self.stand_ins), *cells[structure + 1 :]]
                 yield number, cells
 
     def _slip(self, cells: list[str]) -> str | None:
@@ -72,7 +88,7 @@ class Table:
             return False
         if _comparable(cells) in map(_comparable, self.heading):
             return False
-        is_header = len(filled) > 1 and any(structure_rank(cell) == 3 for cell in filled)
+        is_header = len(filled) > 1 and any(_MAY_HEAD.search(cell) and structure_rank(cell) == 3 for cell in filled)
         if self.heading and (is_header or (not cells[self.structure] and unit_share(cells, self.structure) > 0.5)):
             raise UnipolyError(
                 f"{self.place}, row {number}: a second table starts here with other headers or units. "
@@ -85,9 +101,15 @@ def find_table(sheet: Sheet, place: str, options: Options) -> Table | None:
     """The sheet's table, or None if it has no column of structures."""
     sample = list(islice((record for record in sheet.records() if any(record[1])), _SAMPLE_ROWS))
     rows = [cells for _, cells in sample]
+    if (width := max(map(len, [sheet.headers or [], *rows]))) > _MOST_COLUMNS:
+        raise UnipolyError(f"{place} has {width:,} columns, and at most {_MOST_COLUMNS:,} are read. Split it.")
     if sheet.headers is not None:
-        structure = _structure_column(sheet.headers, rows, place, options)
-        return None if structure is None else Table(sheet, place, sheet.headers, structure, 0, [], len(sheet.headers))
+        structure = structure_column(sheet.headers, rows, place, options)
+        return (
+            None
+            if structure is None
+            else Table(sheet, place, sheet.headers, structure, 0, [], len(sheet.headers), rows)
+        )
     at = _header_row(rows, options)
     heading: list[list[str]] = []
     if at is None:
@@ -98,14 +120,14 @@ def find_table(sheet: Sheet, place: str, options: Options) -> Table | None:
     data = rows[start:]
     if sheet.separator is None or at is None:
         headers = headers + [""] * (max(map(len, data), default=0) - len(headers))
-    structure = _structure_column(headers, data, place, options)
+    structure = structure_column(headers, data, place, options)
     if structure is None:
         return None
     if at is None:
         start = _first_data_row(rows, structure)
     usual_width = Counter(map(len, data)).most_common(1)[0][0] if data else 0
     first_row = sample[start - 1][0] + 1 if start else 0
-    return Table(sheet, place, headers, structure, first_row, heading, max(usual_width, len(_trimmed(headers))))
+    return Table(sheet, place, headers, structure, first_row, heading, max(usual_width, len(_trimmed(headers))), data)
 
 
 def _header_row(rows: list[list[str]], options: Options) -> int | None:
@@ -115,7 +137,7 @@ def _header_row(rows: list[list[str]], options: Options) -> int | None:
     best, best_score = None, (0, 0)
     for at, cells in enumerate(rows[:first]):
         above = cells if columns is None else [cells[column] for column in columns if column < len(cells)]
-        rank = max((_rank(cell, options) for cell in above), default=0)
+        rank = max((header_rank(cell, options) for cell in above), default=0)
         words = sum(bool(cell) and not STARTS_NUMBER.match(cell) for cell in cells)
         if rank < 3 and columns is not None:
             is_title = words < 2 <= sum(map(bool, rows[first])) or cells[0].startswith(("#", "```"))
@@ -130,39 +152,7 @@ def _header_row(rows: list[list[str]], options: Options) -> int | None:
 def _header_claim(rows: list[list[str]], at: int, column: int, options: Options) -> tuple[bool, int]:
     """How likely a cell of the header row is to head the structures."""
     has_units = any(looks_like_repeat_unit(cell) for cells in rows[at:] for cell in cells[column : column + 1])
-    return has_units, _rank(rows[at][column], options)
-
-
-def _rank(header: str, options: Options) -> int:
-    return 4 if options.names_structure(header) else structure_rank(header)
-
-
-def _structure_column(headers: list[str], rows: list[list[str]], place: str, options: Options) -> int | None:
-    """The column that the user named, or else the best header among the columns that hold repeat units."""
-    chosen = [at for at, header in enumerate(headers) if options.column(header, at) == "smiles"]
-    if chosen:
-        return chosen[0]
-    free = [at for at, header in enumerate(headers) if options.column(header, at) is None]
-    units = Counter(at for cells in rows for at in free if at < len(cells) and looks_like_repeat_unit(cells[at]))
-    candidates = sorted(units) or [at for at in free if structure_rank(headers[at])]
-    if not candidates:
-        is_list = not any(headers) and rows and looks_like_smiles(rows[0][0])
-        return 0 if is_list else None
-    candidates.sort(key=lambda at: (-structure_rank(headers[at]), -(2 * units[at] > max(units.values(), default=0))))
-    best = candidates[0]
-    if headers[best] and any(headers[at] == headers[best] for at in candidates[1:]):
-        raise UnipolyError(
-            f"{place} has two columns {shorten(headers[best])}, as if tables stood side by side. "
-            "Put one under the other, or rename one column."
-        )
-    rivals = [at for at in candidates[1:] if 2 * units[at] > units[best]]
-    if rivals and not structure_rank(headers[best]):
-        first, second = (headers[at] or str(at + 1) for at in (best, rivals[0]))
-        raise UnipolyError(
-            f"{place}: columns {shorten(first)} and {shorten(second)} both hold repeat units. "
-            f"Choose one, as in --column {shorten(first + '=smiles', 200)}."
-        )
-    return best
+    return has_units, header_rank(rows[at][column], options)
 
 
 def _first_data_row(rows: list[list[str]], structure: int) -> int:

@@ -28,7 +28,12 @@ def test_a_reading_keeps_what_was_typed(plan):
     text = "Name;SMILES;Sample ID;Temperature (°C);Td 5% (°F);Notes\nPP;{PP};7;25;ca. 752 ± 9 (N2);dusty\n"
     (row,) = plan(text).rows()
     conditions = {"sample_id": "7", "temperature": "25 °C", "weight_loss": "5%", "atmosphere": "N2"}
-    assert row.readings == [Reading("td", 673.15, "~", "ca. 752 ± 9 (N2)", "°F", 5, conditions)]
+    setting = (
+        ("atmosphere", None, None, "nitrogen"),
+        ("temperature", 298.15, "K", None),
+        ("weight_loss", 5, "%", None),
+    )
+    assert row.readings == [Reading("td", 673.15, "~", "ca. 752 ± 9 (N2)", "°F", 5, conditions, setting)]
     assert (row.names, row.metadata["notes"], row.synthesis) == (("PP",), "dusty", {})
 
 
