@@ -22,7 +22,12 @@ from unipoly_store.storage.catalog_files import (
 from unipoly_store.storage.errors import DamageError
 from unipoly_store.storage.formats.upgrade import Cure, upgrade
 from unipoly_store.storage.housekeeping import refresh_mirror, tidy
-from unipoly_store.storage.snapshot_files import format_of_snapshots, snapshot_damage, snapshot_file
+from unipoly_store.storage.snapshot_files import (
+    drop_older_snapshots,
+    format_of_snapshots,
+    snapshot_damage,
+    snapshot_file,
+)
 from unipoly_store.storage.state import State
 from unipoly_store.storage.transaction import Transaction
 
@@ -89,6 +94,7 @@ class Database:
             self._last = None  # Or it would hold on to what this job replaces.
             if transaction.catalog.format_version < FORMAT_VERSION:
                 upgrade(transaction, cure)
+            drop_older_snapshots(self.path)
             keep_spare(self.path)
             leases.offer(self.path, transaction.catalog)
             try:

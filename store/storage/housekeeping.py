@@ -14,7 +14,7 @@ from unipoly_store.storage.disk.tables import listed_versions, mirror_path, row_
 from unipoly_store.storage.errors import first_line, is_failure
 from unipoly_store.storage.indexes import refresh_indexes
 from unipoly_store.storage.mirror import publish
-from unipoly_store.storage.snapshot_files import drop_older_snapshots, snapshot_catalogs
+from unipoly_store.storage.snapshot_files import snapshot_catalogs
 from unipoly_store.storage.state import State
 from unipoly_store.storage.transaction import Transaction
 
@@ -78,7 +78,6 @@ def _compact(transaction: Transaction, name: str) -> None:
 
 
 def _drop_unused(state: State) -> None:
-    drop_older_snapshots(state)
     catalogs = [state.catalog]
     for file, catalog in snapshot_catalogs(state).items():
         if catalog is None:

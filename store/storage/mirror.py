@@ -6,14 +6,17 @@ store loses nothing; and a version reaches the mirror only after the catalog has
 
 import json
 import logging
+import os
 import shutil
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import lance
 
 from unipoly.support.files import atomic_path
-from unipoly_store.storage.disk.checksums import fault, recorded
+from unipoly_store.storage.disk.checksums import fault, flush, recorded
 from unipoly_store.storage.disk.links import has_links, share
 from unipoly_store.storage.disk.tables import (
     commit_lock,
@@ -30,6 +33,9 @@ from unipoly_store.storage.state import State
 logger = logging.getLogger(__name__)
 
 _NOTE = "mirrored.json"
+_SCRATCH = ".mirroring"
+_ATTEMPTS = 4
+_PAUSE = 0.05  # Seconds.
 _EDITS = {"Append", "Delete", "Update", "Overwrite", "Merge", "Project", "DataReplacement", "DataOverlay", "Restore"}
 
 
@@ -42,29 +48,44 @@ class _Mirrored(NamedTuple):
 
 
 def publish(state: State, name: str) -> None:
-    """Make a table's mirror show this state. One that the state lacks is emptied. Needs the writer's lock."""
+    """Make a table's mirror show this state. One that the state lacks is emptied. Needs the writer's lock.
+
+    Another program may be cleaning the mirror up at this moment, and take what is new there for litter. So where one
+    has been at work, or a step fails, everything is done again after a pause.
+    """
+    for _ in range(_ATTEMPTS - 1):
+        with suppress(OSError, ValueError):
+            if _refresh(state, name):
+                return
+        time.sleep(_PAUSE)
+    _refresh(state, name)
+
+
+def _refresh(state: State, name: str) -> bool:
+    """Returns whether the mirror was as the store had left it."""
     mirror, dataset = mirror_path(state.path, name), state.dataset(name)
     shown, last = _open(state.path, mirror), _read_note(mirror)
     if shown is None:
         shutil.rmtree(mirror, ignore_errors=True)
     files = [] if dataset is None else version_files(state.table_folder(name), dataset)[:-1]
-    _share_files(state, name, files)
     source = state.catalog.tables.get(name)
+    untouched = shown is None or last is None or shown.version == last.version
+    _share_files(state, name, files, touch=not untouched)
     if shown is not None and last is not None:
         if (last.source, last.version) == (source, shown.version):
-            return
+            return True
         _keep_edits(name, shown, last)
     (mirror / _NOTE).unlink(missing_ok=True)
     if dataset is not None:
         version, rows = _show(state, name, shown), dataset.count_rows()
-        _share_files(state, name, files)  # Until that commit, another program's cleanup could take them for litter.
     elif shown is not None:
         empty, lock = shown.schema.empty_table(), commit_lock(state.path)
         version, rows = lance.write_dataset(empty, mirror, mode="overwrite", commit_lock=lock).version, 0
     else:
-        return
+        return True
     with atomic_path(mirror / _NOTE) as temporary:
         temporary.write_text(json.dumps(_Mirrored(source, version, rows)._asdict()), encoding="utf-8")
+    return untouched
 
 
 def mirror_damage(state: State, name: str) -> DamageError | None:
@@ -99,27 +120,43 @@ def _own_indexes(state: State, name: str, last: _Mirrored, shown: lance.LanceDat
 
 
 def _show(state: State, name: str, shown: lance.LanceDataset | None) -> int:
-    """Commit the store's version to the mirror as Lance's own ``Restore``, which keeps its indexes and deletions."""
+    """Commit the store's version to the mirror as Lance's own ``Restore``, which keeps its indexes and deletions.
+
+    Lance restores only from a manifest in the same table, which another program's cleanup would delete with all
+    its files. So the new manifest is made in a scratch table, and then added as Lance does: only if it is new.
+    """
     mirror, source = mirror_path(state.path, name), state.catalog.tables[name]
     manifest = state.table_folder(name) / manifest_name(source)
     if shown is None:
         share(manifest, mirror / manifest_name(source))
         return source
-    guest = mirror / manifest_name(detached(source))
-    share(manifest, guest)
-    try:
-        restore = lance.LanceOperation.Restore(detached(source))
-        return lance.LanceDataset.commit(shown, restore, shown.version, commit_lock(state.path)).version
-    finally:
-        guest.unlink(missing_ok=True)
+    scratch, lock = state.path / _SCRATCH, commit_lock(state.path)
+    shutil.rmtree(scratch, ignore_errors=True)
+    share(mirror / manifest_name(shown.version), scratch / manifest_name(shown.version))
+    share(manifest, scratch / manifest_name(detached(source)))
+    version = lance.LanceDataset.commit(
+        scratch, lance.LanceOperation.Restore(detached(source)), shown.version, lock
+    ).version
+    flush(scratch / manifest_name(version))
+    add = os.link if has_links(state.path) else os.rename
+    add(scratch / manifest_name(version), mirror / manifest_name(version))
+    shutil.rmtree(scratch)
+    if listed_versions(mirror)[-1] != version:  # Its number was free again, as a cleanup had passed it.
+        raise OSError("another program is changing it")
+    return version
 
 
-def _share_files(state: State, name: str, files: list[str]) -> None:
-    """Link what the mirror lacks. Where copying the store has made two files of one, they become one again."""
+def _share_files(state: State, name: str, files: list[str], *, touch: bool) -> None:
+    """Link what the mirror lacks. Where copying the store has made two files of one, they become one again.
+
+    ``touch`` makes the files new: Lance's cleanup spares those that are newer than the version that it keeps.
+    """
     own, mirror = state.table_folder(name), mirror_path(state.path, name)
     known = recorded(own)
     for file in files:
         source, target = own / file, mirror / file
+        if touch:
+            os.utime(source)
         copied = has_links(state.path) and not _is_same(source, target)
         if not target.exists() or (copied and not fault(source, known.get(file))):
             share(source, target)

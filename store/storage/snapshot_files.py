@@ -70,9 +70,9 @@ def save_snapshot(store: Path, name: str, catalog: Catalog, created_ns: int | No
         flush(folder)
 
 
-def drop_older_snapshots(state: State) -> None:
+def drop_older_snapshots(store: Path) -> None:
     """Delete the snapshots of format 1, which the upgrade has copied, and the Lance tags that held their versions."""
-    for file in snapshot_folder(state.path, 1).glob("*.json"):
-        for tag in state.path.glob(f"*.lance/_refs/tags/snapshot-{file.stem}-kept.json"):
+    for file in snapshot_folder(store, 1).glob("*.json"):
+        for tag in store.glob(f"*.lance/_refs/tags/snapshot-{file.stem}-kept.json"):
             tag.unlink()
         file.unlink()
