@@ -78,6 +78,7 @@ def _refresh(state: State, name: str) -> bool:
     (mirror / _NOTE).unlink(missing_ok=True)
     if dataset is not None:
         version, rows = _show(state, name, shown), dataset.count_rows()
+        _share_files(state, name, files, touch=False)  # Until now, a cleanup could take them for litter.
     elif shown is not None:
         empty, lock = shown.schema.empty_table(), commit_lock(state.path)
         version, rows = lance.write_dataset(empty, mirror, mode="overwrite", commit_lock=lock).version, 0

@@ -29,7 +29,7 @@ def keep_model(store: Path, source: Path, model_id: str) -> None:
 def model_damage(store: Path, space: Space) -> DamageError | None:
     """Whether the copy is still the model that gave a space's vectors."""
     folder = model_path(store, space.model_id)
-    cure = f"Run 'unipoly-store embed --model {space.model_name}' to copy the model again, or restore a backup."
+    cure = f"Run 'unipoly-store embed --model {space.model_name}' (or its path) to copy it again, or restore a backup."
     found = _fault(folder)
     return DamageError(store, f"model {space.model_name}", found, cure) if found else None
 

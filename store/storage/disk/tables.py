@@ -60,7 +60,7 @@ def row_files(fragments: Iterable[lance.LanceFragment]) -> list[str]:
     for fragment in (fragment.metadata for fragment in fragments):
         names += [f"data/{file.path}" for file in (*fragment.files, *(each.data_file for each in fragment.overlays))]
         if fragment.deletion_file is not None:
-            names.append(fragment.deletion_file.path(fragment.id))
+            names.append(str(fragment.deletion_file.path(fragment.id)))
     return names
 
 
