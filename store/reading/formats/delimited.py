@@ -57,7 +57,7 @@ def _fields(file: TextFile, separator: str) -> Iterator[NumberedCells]:
                 raise _unclosed(file, start)
             if len(cells) > COLUMNS:
                 raise UnipolyError(f"{file.path.name}, line {start}: a row may have at most {COLUMNS:,} cells.")
-            yield start, [unshield(cell).strip(PADDING) for cell in cells]
+            yield start, [cell.strip(PADDING) for cell in unshield(cells)]
             start = reader.line_num + 1
     except csv.Error as error:  # A cell has passed the limit, which no single line can make it do.
         raise _unclosed(file, start) from error
@@ -72,7 +72,7 @@ def _unclosed(file: TextFile, line: int) -> UnipolyError:
 
 def _swallows_rows(cells: Iterable[str], separator: str) -> bool:
     later_lines = (line for cell in cells for line in cell.split("\n")[1:])
-    return any(looks_like_repeat_unit(unshield(part).strip()) for line in later_lines for part in line.split(separator))
+    return any(looks_like_repeat_unit(part.strip()) for line in later_lines for part in unshield(line.split(separator)))
 
 
 def _word_columns(sample: list[str]) -> int:
@@ -89,4 +89,4 @@ def _word_columns(sample: list[str]) -> int:
 def _words(file: TextFile, columns: int) -> Iterator[NumberedCells]:
     gap = _WORD_GAP if columns > 2 else re.compile(r"\s+")
     for number, line in enumerate(file.lines(), start=1):
-        yield number, [unshield(word) for word in gap.split(shield(line).strip(PADDING), maxsplit=columns - 1)]
+        yield number, unshield(gap.split(shield(line).strip(PADDING), maxsplit=columns - 1))

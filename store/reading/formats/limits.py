@@ -14,6 +14,11 @@ _PACKING_RATIO = 200
 _ANY_PACKING_BYTES = 20_000_000
 
 
+def workbook_cells(rows: int, filled: int) -> int:
+    """How many cells a workbook's sheets may span. Only a small and narrow one may be over 99% empty."""
+    return min(WORKBOOK_CELLS, max(100 * filled, min(2_500_000, 1000 * rows)))
+
+
 def check_packing(path: Path, packed: int, unpacked: int) -> None:
     """Refuse content that unpacks to far more bytes than any table does."""
     if unpacked > max(_ANY_PACKING_BYTES, _PACKING_RATIO * packed):

@@ -8,6 +8,7 @@ SEPARATORS = "\t;,| "
 _STAND_INS = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4"  # Unicode sets these aside for a program's own use.
 _HIDE = str.maketrans(SEPARATORS, _STAND_INS)
 _SHOW = str.maketrans(_STAND_INS, SEPARATORS.replace("\t", " "))
+_STAND_IN = re.compile(f"[{_STAND_INS}]")
 
 _MAY_NEED_IT = re.compile(r"[|{%]| \+")
 _IN_BRACES = r'[^{}"\t\n]++'
@@ -40,9 +41,9 @@ def shield(line: str) -> str:
     return line
 
 
-def unshield(cell: str) -> str:
-    """A cell of a shielded line, as it was typed."""
-    return cell if cell.isascii() else cell.translate(_SHOW)
+def unshield(cells: list[str]) -> list[str]:
+    """The cells of a shielded line, as they were typed."""
+    return [cell.translate(_SHOW) for cell in cells] if _STAND_IN.search("".join(cells)) else cells
 
 
 def simplified(line: str) -> str:

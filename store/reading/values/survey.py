@@ -120,7 +120,9 @@ def survey(table: Table, probes: list[Probe]) -> dict[Key, Tally]:
                 key = (probe.column, label, unit)
                 if key not in tallies:
                     header = parse_header(table.headers[probe.column])
-                    tallies[key] = Tally(probe.keeps_values or header.name in BUILTIN, header.log)
+                    tallies[key] = Tally(
+                        probe.keeps_values or (header.name in BUILTIN and header.unit == "K"), header.log
+                    )
                 tallies[key].add(cell, count)
         if len(tallies) > _MOST_LABELS + len(probes):
             raise UnipolyError(

@@ -13,7 +13,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 from unipoly.errors import UnipolyError
 from unipoly_store.reading.cells.text import UNCALCULATED
 from unipoly_store.reading.formats.content import open_bytes
-from unipoly_store.reading.formats.limits import WORKBOOK_BYTES, WORKBOOK_CELLS, check_packing
+from unipoly_store.reading.formats.limits import WORKBOOK_BYTES, check_packing, workbook_cells
 from unipoly_store.reading.formats.sheet import NumberedCells, Sheet, cell_text
 from unipoly_store.reading.formats.workbooks.marks import Marks
 from unipoly_store.reading.formats.workbooks.ods import ods_marks
@@ -21,9 +21,6 @@ from unipoly_store.reading.formats.workbooks.xlsx import xlsx_marks
 from unipoly_store.reading.structures.recognition import looks_like_repeat_unit
 
 logger = logging.getLogger(__name__)
-
-_ANY_SPREAD_CELLS = 2_500_000
-_MOST_EMPTY_FOR_EACH_FILLED = 100
 
 
 def read_workbook(path: Path, encoding: str | None) -> list[Sheet]:
@@ -77,8 +74,8 @@ def _check_bytes(path: Path, size: int) -> None:
 
 def _check_cells(path: Path, found: dict[str, Marks]) -> None:
     cells = sum(marks.height * marks.width for marks in found.values())
-    spread = max(_ANY_SPREAD_CELLS, _MOST_EMPTY_FOR_EACH_FILLED * sum(marks.filled for marks in found.values()))
-    if cells > (limit := min(WORKBOOK_CELLS, spread)):
+    limit = workbook_cells(sum(marks.height for marks in found.values()), sum(marks.filled for marks in found.values()))
+    if cells > limit:
         name, marks = max(found.items(), key=lambda sheet: sheet[1].height * sheet[1].width)
         raise UnipolyError(
             f"{path.name}: sheet '{name}' reaches to row {marks.height:,} and column {marks.width:,}, past this "

@@ -71,7 +71,11 @@ def _sheet_marks(rows: Iterator[Element], raised: dict[str, str], percent: set[s
     for cells in rows:
         row, column = int(cells.get("r", row + 2)) - 1, -1
         for cell in cells:
-            column = _column(name.rstrip("0123456789")) if (name := cell.get("r")) else column + 1
+            if name := cell.get("r"):
+                letters = name.rstrip("0123456789")
+                row, column = int(name[len(letters) :]) - 1, _column(letters)
+            else:
+                column += 1
             if not len(cell):
                 continue
             marks.fill(row, column)

@@ -114,10 +114,11 @@ def test_a_stray_cell_within_the_limit_and_a_huge_merged_range(values):
     [
         (CASES / "misread/stray_cell.xlsx").read_bytes(),
         xlsx("Tg (K)", lambda book, sheet: sheet.write("XFD1048576", 1)),
+        xlsx("Tg (K)", lambda book, sheet: sheet.write("XFD10", 1)),
         ods(words("smiles"), ods_row(words("*CC*", more='table:number-columns-repeated="16000"'), 1_000_000)),
     ],
-    ids=["stray", "farthest", "repeated"],
+    ids=["stray", "farthest", "wide", "repeated"],
 )
 def test_a_sheet_past_the_limit(plan, content):
-    with pytest.raises(UnipolyError, match=r"reaches to row 1,0.*stray cell"):
+    with pytest.raises(UnipolyError, match=r"reaches to row 1.*stray cell"):
         plan(content)
