@@ -31,6 +31,11 @@ def log_name(log: float) -> str:
     return "-" * (log < 0) + _NAMES[abs(log)]
 
 
+def is_bare_logarithm(text: str) -> bool:
+    """Whether the text is only the word, as "log10" in a row of units is."""
+    return bool(re.fullmatch(LOG_WORD, plain_signs(text), re.IGNORECASE))
+
+
 def split_logarithm(unit: str) -> tuple[float, str]:
     """A unit's decades and its linear unit: "log10(ohm cm)" gives (1, "ohm cm"), and "MPa" gives (0, "MPa")."""
     text = plain_signs(unit)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
-from unipoly_store.reading.cells.logarithms import split_logarithm
+from unipoly_store.reading.cells.logarithms import is_bare_logarithm, split_logarithm
 from unipoly_store.reading.cells.spellings import pint_expression, standard_spelling
 from unipoly_store.reading.cells.text import plain_signs
 
@@ -46,6 +46,8 @@ def is_unit(text: str) -> bool:
     """Whether the text spells a known unit."""
     if not 0 < len(text) < 80:
         return False
+    if is_bare_logarithm(text):
+        return True
     linear = split_logarithm(text)[1]
     return bool(_UNCONVERTED.fullmatch(standard_spelling(linear))) or pint_expression(linear) is not None
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from unipoly_store.reading.cells.conditions import add_condition, split_conditions
-from unipoly_store.reading.cells.logarithms import LOG_WORD, decades, log_name, split_logarithm
+from unipoly_store.reading.cells.logarithms import LOG_WORD, decades, is_bare_logarithm, log_name, split_logarithm
 from unipoly_store.reading.cells.spellings import standard_spelling
 from unipoly_store.reading.cells.text import plain_signs, snake_case, squash
 from unipoly_store.reading.cells.units import conversion, is_unit
@@ -88,6 +88,12 @@ def parse_header(header: str) -> Header:
     return replace(linear, name=whole.name if is_named else logarithm_name(linear.name, log), log=log)
 
 
+def computed_word(text: str) -> str | None:
+    """The word that marks a header as one of computed values, snake-cased: "md" for "Tg (MD)"."""
+    word = _COMPUTED.search(text)
+    return snake_case(word[0]) if word else None
+
+
 def linear_name(name: str) -> str:
     """The snake-cased name of a logarithm without that word: log10_conductivity gives conductivity."""
     linear = _LOG_IN_NAME.sub("_", name, count=1).strip("_") if _LOG.search(name) or name[:2] in ("ln", "lg") else ""
@@ -136,7 +142,7 @@ def _joins_name(part: str, stem: str) -> bool:
     if _COMPUTED.search(part):
         return not is_unit(part)
     is_symbol = _SYMBOL.fullmatch(part) and not re.fullmatch("[a-f]", part) and not split_conditions(part)[0]
-    return bool(_LOG.fullmatch(part) or _builtin(part)[0] or (is_symbol and not is_unit(part)))
+    return bool(is_bare_logarithm(part) or _builtin(part)[0] or (is_symbol and not is_unit(part)))
 
 
 def _named(stem: str, unit: str | None, conditions: dict[str, str], remarks: list[str]) -> Header:
