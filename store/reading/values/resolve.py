@@ -4,11 +4,11 @@ import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from unipoly_store.reading.cells.logarithms import log_name, split_logarithm
+from unipoly_store.reading.cells.logarithms import is_bare_logarithm, log_name, split_logarithm
 from unipoly_store.reading.cells.spellings import standard_spelling
 from unipoly_store.reading.cells.text import is_missing, shorten
 from unipoly_store.reading.cells.units import Conversion, conversion, is_unit
-from unipoly_store.reading.headers.parsing import linear_name, logarithm_name, parse_header
+from unipoly_store.reading.headers.parsing import computed_word, linear_name, logarithm_name, parse_header
 from unipoly_store.reading.options import Options
 from unipoly_store.reading.values.inference import infer_unit, looks_like_celsius, two_groups
 from unipoly_store.reading.values.measure import Measure
@@ -35,6 +35,7 @@ class Resolver:
 
     def resolve(self, series: Series) -> tuple[dict[str, Measure], str]:
         """A measure for each entry of the unit column, and the words for how the unit was found."""
+        self._settle_origin(series)
         kept_log = self._settle_logarithm(series)
         held = self._held(series.name)
         key = self.options.unit_key(series.label, series.name)
@@ -76,6 +77,12 @@ class Resolver:
     def _held(self, name: str) -> Property | None:
         return BUILTIN.get(name) or self.properties.get(name) or self.known.get(name)
 
+    def _settle_origin(self, series: Series) -> None:
+        """Under a header such as "calculated value", a long table's Tg is calculated_tg."""
+        word = computed_word(series.column.name)
+        if word and not computed_word(series.name) and self.options.column(series.label) is None:
+            series.header = replace(series.header, name=f"{word}_{series.name}")
+
     def _settle_logarithm(self, series: Series) -> float:
         """Name a series of logarithms, and give their decades if they are stored as they are, or else 0.
 
@@ -83,12 +90,12 @@ class Resolver:
         quantity's. Otherwise, as for logP, the logarithm is the property. So it is if the store holds it by that name.
         """
         header = series.header
-        log = header.log or parse_header(header.name).log or max((t.log for t in series.tallies.values()), key=abs)
+        log = header.log or parse_header(header.name).log or series.column.log
         if not log:
             return 0.0
         linear = linear_name(header.name)
         plain = self._held(linear)
-        has_unit = any(is_unit(unit) and standard_spelling(unit) for unit in (header.unit or "", *series.row_units()))
+        has_unit = any(map(_is_dimensioned, (header.unit or "", *series.row_units())))
         is_declared = self.options.unit_key(series.label, linear) is not None or self.options.is_log(linear)
         is_quantity = has_unit or is_declared or (plain is not None and bool(plain.unit or plain.log))
         if linear != header.name and (header.name in self.known or linear in RESERVED_NAMES):
@@ -178,6 +185,10 @@ class Resolver:
                 f"is in {shorten(units[0])}, {cause} {stored}, in which {series.name} is kept. Correct it with "
                 f"--unit {series.name}=UNIT, or keep it apart with --column {_option(series.label, 'NAME')}."
             )
+
+
+def _is_dimensioned(unit: str) -> bool:
+    return is_unit(unit) and not is_bare_logarithm(unit) and standard_spelling(split_logarithm(unit)[1]) != ""
 
 
 def _new_property(series: Series, unit: str | None, kept_log: float) -> Property:

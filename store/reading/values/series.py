@@ -33,6 +33,11 @@ class Series:
         return self.header.name
 
     @property
+    def column(self) -> Header:
+        """The header of the column that holds the cells."""
+        return next(iter(self.tallies.values())).column
+
+    @property
     def has_numbers(self) -> bool:
         """Whether any cell holds a value."""
         return any(tally.numbers for tally in self.tallies.values())

@@ -11,7 +11,7 @@ from unipoly_store.reading.cells.numbers import PLAIN_NUMBER, CellError, Figure,
 from unipoly_store.reading.cells.text import UNCALCULATED, is_missing
 from unipoly_store.reading.cells.units import is_unit
 from unipoly_store.reading.formats.sheet import Damaged, Typed
-from unipoly_store.reading.headers.parsing import parse_header
+from unipoly_store.reading.headers.parsing import Header, parse_header
 from unipoly_store.reading.tables.layout import Table
 from unipoly_store.schemas.properties import BUILTIN
 
@@ -26,11 +26,11 @@ class Tally:
     """What some cells hold. ``bare`` counts the numbers that have no unit of their own.
 
     With ``keeps_values``, those numbers are kept for inferring their unit: in ``doubtful`` if written like 1,234.
-    ``log`` gives the decades of the logarithms that they are, if their column's header says so.
+    ``column`` is their column's own header, which in a long table may say that all are logarithms, or computed.
     """
 
     keeps_values: bool = False
-    log: float = 0.0
+    column: Header = field(default_factory=lambda: Header(""))
     numbers: int = 0
     others: int = 0
     bare: int = 0
@@ -120,9 +120,7 @@ def survey(table: Table, probes: list[Probe]) -> dict[Key, Tally]:
                 key = (probe.column, label, unit)
                 if key not in tallies:
                     header = parse_header(table.headers[probe.column])
-                    tallies[key] = Tally(
-                        probe.keeps_values or (header.name in BUILTIN and header.unit == "K"), header.log
-                    )
+                    tallies[key] = Tally(probe.keeps_values or (header.name in BUILTIN and header.unit == "K"), header)
                 tallies[key].add(cell, count)
         if len(tallies) > _MOST_LABELS + len(probes):
             raise UnipolyError(

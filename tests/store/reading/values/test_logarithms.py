@@ -42,6 +42,7 @@ def test_a_long_table_of_logarithms(values):
             "ln σ (S/cm)", "lnσ (S/cm)", "ln(σ / S cm-1)", "σ (ln(S/cm))", "natural log of σ (S/cm)", "loge σ (S/cm)",
         )],
         ("σ;unit", "-5;log(S/cm)"), ("log σ;unit", "-5;S/cm"), ("σ\n;log10(S/cm)", -5), ("log σ\n;S/cm", -5),
+        ("σ (S/cm)\n;log10", -5),
     ],
 )  # fmt: skip
 def test_spellings(plan, header, cell, known):
@@ -60,6 +61,11 @@ def test_spellings(plan, header, cell, known):
 def test_without_a_unit_the_logarithm_is_the_property(plan, values, header, name):
     text = column(header, -2.5)
     assert values(text) == values(text, known=plan(text).properties) == [(name, -2.5)]
+
+
+def test_log_as_the_unit_of_logp(values):
+    assert values(column("logP;unit", "2.5;log")) == [("logp", 2.5)]
+    assert [value for _, value in values(column("logP\n;log units", 2.5))] == [2.5]
 
 
 def test_a_logarithm_without_a_unit_never_joins_a_quantity_unasked(plan, values):

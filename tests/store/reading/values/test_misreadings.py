@@ -25,6 +25,10 @@ def test_measured_beside_computed(values):
     assert ("calculated_tg", 310) in found
 
 
+def test_a_long_table_of_computed_values(values):
+    assert values("smiles,property,calculated value,unit\n{PP},Tg,250,K\n") == [("calculated_tg", 250)]
+
+
 @pytest.mark.parametrize(
     "header",
     ["MD Tg (K)", "Tg (MD) (K)", "Tg_MD_K", "Tg (K, MD simulation)", "Tg (Fox equation) (K)", "Tg (calc.) [K]",
