@@ -6,6 +6,7 @@ import inspect
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -60,8 +61,9 @@ def _cause(error: BaseException, state: State) -> DamageError | None:
     """The damage that an error points to, or else any. The tables that it names are read first."""
     names = sorted(state.catalog.tables, key=lambda name: name not in str(error))
     tables = (table_damage(state, name) for name in names)
-    others = (_head_damage(state, name) for name in state.catalog.heads)
-    return next(filter(None, tables), None) or next(filter(None, others), None)
+    models = (model_damage(state.path, space) for space in state.catalog.spaces.values())
+    heads = (_head_damage(state, name) for name in state.catalog.heads)
+    return next(filter(None, chain(tables, models, heads)), None)
 
 
 def all_damage(store: Database) -> Iterator[DamageError]:

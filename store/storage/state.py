@@ -103,11 +103,11 @@ class State:
         """An outdated table is upgraded in memory, so that reading never writes."""
         try:
             dataset = lance.dataset(self.table_folder(name), version=self.catalog.tables[name])
+            if not self.is_outdated(name):
+                return dataset
+            rows = dataset.to_table()
         except (OSError, ValueError) as error:
             raise ScanError(f"Could not open the table {name} in {self.path}: {first_line(error)}.") from error
-        if not self.is_outdated(name):
-            return dataset
-        rows = dataset.to_table()
         for step in self._steps:
             rows = step.tables[name](rows) if name in step.tables else rows
         return lance.write_dataset(rows, f"memory://{secrets.token_hex(8)}")

@@ -18,7 +18,7 @@ from unipoly_store.views.definitions import view_definitions
 
 Connection = duckdb.DuckDBPyConnection
 
-_FROM_A_SCAN = re.compile(r"reading the stream registered as|arrow_scan|External error:|ScanError|\.rs:\d+")
+_FROM_A_SCAN = re.compile(r"reading the stream registered as|arrow_scan|External error:|ScanError|DamageError|\.rs:\d+")
 
 
 @contextmanager

@@ -199,7 +199,11 @@ def test_each_damaged_head_of_format_1_is_found(tmp_path):
 )
 def test_a_models_file(store, original, name, harm):
     harm(PolymerStore(store.path).read().model_folder() / name)
-    for use in (store.embed, lambda: store.search("*CC(*)CCCI")):
+    for use in (
+        store.embed,
+        lambda: store.search("*CC(*)CCCI"),
+        lambda: store.search(STORED, where="embed('*CC(*)CCCI') IS NULL"),
+    ):
         with pytest.raises(DamageError, match=r"model .*embed --model"):
             use()
     assert store.search(STORED).num_rows
