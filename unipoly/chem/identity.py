@@ -48,8 +48,11 @@ def canonical_smiles(text: str) -> str:
 
 
 def _as_drawn(smiles: str) -> str:
-    marked = _MARK.search(strip_labels(smiles)) is not None
-    return _reduce(*parse_unit(smiles, marked), marked)
+    """The SMILES is RDKit's own, with labelled ends if it has two, and may be a repetition past the limit of size."""
+    plain = strip_labels(smiles)
+    marked = _MARK.search(plain) is not None
+    mol = Chem.MolFromSmiles(smiles if marked else plain)
+    return _reduce(mol, find_ends(mol), marked)
 
 
 def _reduce(mol: Chem.Mol, ends: tuple[int, ...], marked: bool) -> str:

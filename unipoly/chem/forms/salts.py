@@ -95,7 +95,7 @@ def close_dipoles(unit: Skeleton) -> None:
             sorted(unit.neighbours[atom], key=lambda each: unit.symbols[each] != "O") if unit.charges[atom] else ()
         ):
             bond = edge(atom, other)
-            if unit.charges[atom] > 0 > unit.charges[other] and bond in unit.pi:
+            if unit.charges[atom] > 0 and unit.charges[other] == -1 and bond in unit.pi:
                 change = _change(unit, atom, other, unit.pi[bond])
                 if change is not None:
                     unit.pi[bond] += change

@@ -20,8 +20,9 @@ class Skeleton:
     """Atoms keep their indices. ``charges``, ``hydrogens`` and ``pi`` may be edited before ``smiles``."""
 
     def __init__(self, mol: Chem.Mol, ends: tuple[int, ...]) -> None:
-        if len(ends) == 2 and len(Chem.GetShortestPath(mol, *ends)) < 5:  # A cycle needs three atoms.
-            mol = repeat(mol, (ends[0], ends[1]), 3, True)
+        backbone = len(Chem.GetShortestPath(mol, *ends)) - 2 if len(ends) == 2 else 0
+        if backbone in (1, 2):  # A cycle needs three atoms.
+            mol = repeat(mol, (ends[0], ends[1]), 4 - backbone, True)
             ends = (mol.GetNumAtoms() - 2, mol.GetNumAtoms() - 1)
         self.mol, self.ends = Chem.Mol(mol), ends
         Chem.Kekulize(self.mol, clearAromaticFlags=True)

@@ -15,6 +15,7 @@ from unipoly.chem.statement import (
     BLOCK,
     GRADIENT,
     GRAFT,
+    HOMOPOLYMER,
     KINDS,
     RANDOM,
     UNSUPPORTED,
@@ -79,6 +80,8 @@ def read_line(text: str) -> Statement | None:
         return None
     kind = _one_kind([_KIND_WORDS[named[1].lower()]] if named else [], links)
     given = [share for share in shares if share]
+    if named and len(units) == 1 and not given and kind not in (HOMOPOLYMER, ALTERNATING):
+        raise StructureError(f"It says '{named[1]}', but has one unit. Join its units with +.", "bad kind")
     numbers = tuple(share.number if share else None for share in shares)
     whole = _whole(given, len(units))
     return Statement(units, numbers, whole, _basis(given), kind, NOTATION if given or named else LIST_NOTATION)
@@ -147,7 +150,9 @@ def _basis(shares: list[_Share]) -> Basis | None:
 
 def _whole(shares: list[_Share], units: int) -> float | None:
     """Bare numbers are fractions if all are below one, and otherwise a ratio."""
-    if not shares or any("%" in share.measure for share in shares):
+    if not shares:
+        return None
+    if any("%" in share.measure for share in shares):
         return 100.0
     if all(share.number < 1 for share in shares):
         return 1.0

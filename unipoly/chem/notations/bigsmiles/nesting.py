@@ -58,7 +58,8 @@ def _with_one_repeat(unit: Unit, objects: list[StochasticObject]) -> tuple[Unit,
         )
     with rdBase.BlockLogs():
         mol = Chem.MolFromSmiles(".".join(pieces), sanitize=False)
-    stars = [atom for atom in mol.GetAtoms() if not atom.GetAtomicNum()] if mol else []
+        is_valid = mol is not None and not Chem.DetectChemistryProblems(mol)
+    stars = [atom for atom in mol.GetAtoms() if not atom.GetAtomicNum()] if is_valid else []
     if not stars or any(
         [bond.GetBondTypeAsDouble() for bond in at.GetBonds()] != [1] for at in stars if at.GetAtomMapNum()
     ):

@@ -22,6 +22,8 @@ def cut_units(mol: Chem.Mol, layout: Layout) -> tuple[str, ...]:
     for atom in mol.GetAtoms():
         atom.SetIntProp(_ORIGIN, atom.GetIdx())
     Chem.Kekulize(mol, clearAromaticFlags=True)
+    for pair in (pair for each in layout.units + layout.runs for pair in each.crossing):
+        mol.GetBondBetweenAtoms(*pair).SetStereo(Chem.BondStereo.STEREONONE)  # It is that of a bond to an end group.
     _check_surroundings(mol, layout.units)
     units = [_unit(mol, bracket, layout.runs) for bracket in layout.units]
     units = with_counter_ions(units, _loose_molecules(mol, layout.units))
