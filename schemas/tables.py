@@ -17,15 +17,19 @@ SCHEMAS: dict[str, pa.Schema] = {
     "polymers": pa.schema(
         [
             _POLYMER,
-            ("smiles", _TEXT),  # Canonical when stored. It never changes.
+            ("smiles", _TEXT),  # Canonical when stored, or the line of several units. It never changes.
             ("key", _TEXT),  # Canonical under the RDKit version that the catalog names.
             ("formula", _TEXT),
             ("derived_class", _TEXT),
             ("caption", _TEXT),
             ("caption_source", _TEXT),
-            ("atomic_numbers", pa.list_(pa.uint8())),
+            ("atomic_numbers", pa.list_(pa.uint8())),  # Empty for several units that all have a conformer.
             ("positions", pa.list_(pa.float32())),
         ]
+    ),
+    # The units of each polymer that has several.
+    "components": pa.schema(
+        [_POLYMER, ("smiles", _TEXT), ("mole_fraction", pa.float64()), ("mass_fraction", pa.float64())]
     ),
     # What each source says about a polymer, other than its values.
     "entries": pa.schema(
@@ -53,6 +57,8 @@ SCHEMAS: dict[str, pa.Schema] = {
             ("conditions", _TEXT),
             ("raw", _TEXT),
             ("raw_unit", _TEXT),
+            ("setting", _TEXT),  # The typed conditions: see ``settings.py``.
+            ("family", pa.int32()),  # Shared by the copies of a file. With the id, it tells a measurement.
         ]
     ),
     "rejects": pa.schema(

@@ -45,11 +45,16 @@ def _lines(field: pa.Field, row: dict[str, Any]) -> list[str]:
         return []
     if isinstance(value, list) and isinstance(value[0], dict):
         if field.name == "properties":
-            return [f"{one['property']}: {_text(one['median'], one['unit'])} (n = {one['n']})" for one in value]
+            return [line for one in value for line in _median_lines(one)]
         predictions = value if field.name == "predictions" else []
         return [f"predicted {one['property']}: {_text(one['value'], one['unit'])}" for one in predictions]
     unit = (field.metadata or {}).get(b"unit", b"").decode()
     return [f"{field.name}: {_text(value, unit)}"]
+
+
+def _median_lines(stats: dict[str, Any]) -> list[str]:
+    line = f"{stats['property']}: {_text(stats['median'], stats['unit'])} (n = {stats['n']})"
+    return [line, f"varies with {_text(stats['varies_with'])}"] if stats["varies_with"] else [line]
 
 
 def _tiles(table: pa.Table) -> list[_Tile]:

@@ -4,22 +4,24 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from unipoly.chem.notations.line import write_line
 from unipoly.pretraining import Pretrained, pretrain
 from unipoly.records import Facts, Job
-from unipoly_store.reading.files import plan_files
-from unipoly_store.schemas.properties import BUILTIN
+from unipoly_store.reading.listing import ReadingOptions, listed_rows
 
 
 def pretrain_files(files: Sequence[str | Path], output: str | Path, **options: Any) -> Pretrained:
-    """Pretrain on files of any format that ``ingest`` reads, with the options of ``unipoly.pretraining.pretrain``.
+    """Pretrain on files that ``ingest`` reads, with its options for that and those of ``unipoly.pretraining.pretrain``.
 
     Names, classes, synthesis notes and captions feed the text modality. Measured values are not used.
     """
-    return pretrain(_jobs(files), output, **options)
+    reading = {name: options.pop(name) for name in ReadingOptions.__annotations__ if name in options}
+    return pretrain(_jobs(files, reading), output, **options)
 
 
-def _jobs(files: Sequence[str | Path]) -> Iterator[Job]:
-    for plan in plan_files(files, columns={}, units={}, known=BUILTIN, structures_only=True):
-        for row in plan.rows():
+def _jobs(files: Sequence[str | Path], reading: dict[str, Any]) -> Iterator[Job]:
+    for rows in [listed_rows(file, **reading) for file in files]:
+        for row in rows:
             if row.set_aside is None:
-                yield Job(row.structure, Facts(row.names, row.polymer_class, tuple(row.synthesis.items())), row.caption)
+                text = write_line(row.statement) if row.statement else row.structure
+                yield Job(text, Facts(row.names, row.polymer_class, tuple(row.synthesis.items())), row.caption)

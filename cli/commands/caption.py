@@ -6,6 +6,7 @@ import click
 
 from unipoly_store.cli import options
 from unipoly_store.cli.options.captions import caption_options
+from unipoly_store.cli.options.reading import reading_options
 from unipoly_store.cli.output.emit import emit
 from unipoly_store.cli.output.progress import progress_bars
 
@@ -17,6 +18,7 @@ from unipoly_store.cli.output.progress import progress_bars
 @click.option("--limit", type=click.IntRange(min=1), help="At most this many polymers.")
 @click.option("--overwrite", is_flag=True, help="Also replace your own captions and those of another language model.")
 @click.option("--dry-run", is_flag=True, help="Count the polymers, requests and tokens. Send and write nothing.")
+@reading_options
 @options.device_option
 @options.workers_option
 @options.store_option

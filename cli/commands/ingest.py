@@ -6,28 +6,14 @@ import click
 
 from unipoly_store.cli import options
 from unipoly_store.cli.options.captions import LLM_OPTIONS, caption_options
+from unipoly_store.cli.options.reading import reading_options
 from unipoly_store.cli.output.emit import emit
 from unipoly_store.cli.output.progress import progress_bars
 
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path())
-@click.option(
-    "--column",
-    "columns",
-    multiple=True,
-    metavar="HEADER=NAME",
-    callback=options.split_pairs,
-    help="Read a column as this property, or as smiles, name, class, caption, condition or ignore.",
-)
-@click.option(
-    "--unit",
-    "units",
-    multiple=True,
-    metavar="NAME=UNIT",
-    callback=options.split_pairs,
-    help="The unit that a property has in the files.",
-)
+@reading_options
 @click.option("--log", multiple=True, metavar="NAME", help="Average and model this custom property on a log scale.")
 @click.option("--dry-run", is_flag=True, help="Show how each column will be read, and write nothing.")
 @click.option("--strict", is_flag=True, help="Store nothing if any row or cell is rejected.")
@@ -43,7 +29,8 @@ from unipoly_store.cli.output.progress import progress_bars
 def ingest(**arguments: Any) -> None:
     """Add polymers and measurements from files.
 
-    Reads CSV, TSV, Excel, Parquet, JSON and .smi, also gzipped. After an interruption, run the same command again.
+    Reads CSV, TSV, Excel, Parquet, JSON, SDF and .smi, also gzipped. After an interruption, run the same command
+    again.
 
     \b
     Example:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from unipoly_store.cli import options
+from unipoly_store.cli.options.reading import reading_options
 from unipoly_store.cli.output.emit import emit, emit_or_save, in_chosen_units
 from unipoly_store.cli.output.progress import progress_bars
 
@@ -22,9 +23,18 @@ if TYPE_CHECKING:
     callback=options.split_names,
     help="What to predict.  [default: every property that has a head]",
 )
-@click.option("--smiles", multiple=True, help="A repeat unit, stored or new. May be given several times.")
+@click.option(
+    "--smiles", multiple=True, help="A repeat unit or a copolymer, stored or new. May be given several times."
+)
 @click.option("--file", type=click.Path(), help="A file of candidates, which are not stored.")
 @click.option("--all", is_flag=True, help="Every stored polymer. This fills the 'predictions' view.")
+@click.option(
+    "--at",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=options.split_first,
+    help="A condition, as in temperature=25C or solvent=toluene.  [default: typical values]",
+)
 @click.option("--where", metavar="SQL", help="Keep the result rows for which this holds (in stored units).")
 @click.option("--head", metavar="KIND", help="A saved head, as 'info' lists it.  [default: the newest]")
 @click.option("--model", type=click.Path(), metavar="DIR", help="Use this finetuned model instead of a head.")
@@ -38,6 +48,7 @@ if TYPE_CHECKING:
     help="Add the N nearest measured polymers (3 if N is left out).",
 )
 @click.option("--output", type=click.Path(), help="Write a table (.csv, .parquet, .xlsx, …).")
+@reading_options
 @options.device_option
 @options.workers_option
 @options.celsius_option
@@ -49,6 +60,7 @@ def predict(smiles: tuple[str, ...], output: str | None, **arguments: Any) -> No
     \b
     Example:
       unipoly-store predict --property tg --smiles '*CC(*)c1ccc(Cl)cc1' --evidence
+      unipoly-store predict --property tg --smiles '*CC(*)Cl 70 mol% + *CC(*)C#N' --at mn=20kg/mol
       unipoly-store predict --property tg --file candidates.csv --where 'in_domain AND lower > 450'
     """
     from unipoly_store.export.tables import table_writer

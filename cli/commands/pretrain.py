@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from unipoly_store.cli import options
+from unipoly_store.cli.options.reading import reading_options
 from unipoly_store.cli.output.emit import emit
 from unipoly_store.cli.output.progress import progress_bars
 
@@ -29,6 +30,7 @@ from unipoly_store.cli.output.progress import progress_bars
 @click.option("--seed", default=0, show_default=True, help="Seeds the held-out set, the weights and the batches.")
 @click.option("--resume", is_flag=True, help="Go on with an interrupted run of the same command.")
 @click.option("--cache", type=click.Path(), metavar="DIR", help="Keep the featurised polymers here for other runs.")
+@reading_options
 @options.device_option
 @options.workers_option
 @options.format_option

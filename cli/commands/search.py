@@ -5,11 +5,12 @@ from typing import Any
 import click
 
 from unipoly_store.cli import options
+from unipoly_store.cli.options.reading import reading_options
 from unipoly_store.cli.output.emit import emit_or_save
 
 
 @click.command()
-@click.option("--smiles", help="A repeat unit, stored or new.")
+@click.option("--smiles", help="A repeat unit or a copolymer, stored or new.")
 @click.option("--name", help="A name or abbreviation.")
 @click.option("--text", help="A description, matched to captions by meaning and by words.")
 @click.option("--file", type=click.Path(), help="A file of repeat units, each a query.")
@@ -22,8 +23,10 @@ from unipoly_store.cli.output.emit import emit_or_save
 )
 @click.option("--where", metavar="SQL", help="A condition on properties (in stored units), names or descriptors.")
 @click.option("--contains", metavar="SMARTS", help="A substructure, which may span repeat units.")
+@click.option("--has-unit", multiple=True, metavar="SMILES|MONOMER", help="A unit that each hit must hold.")
 @click.option("--show", multiple=True, metavar="COLUMNS", callback=options.split_names, help="Columns to add.")
 @click.option("--output", type=click.Path(), help="Write a table (.csv, .xlsx, …) or a picture (.png, .svg, .html).")
+@reading_options
 @options.device_option
 @options.celsius_option
 @options.store_option

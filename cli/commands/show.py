@@ -16,7 +16,7 @@ from unipoly_store.cli.output.emit import emit, emit_or_save
 def show(polymer: str | None, named: str | None, output: str | None) -> None:
     """Show one polymer's names, caption and values.
 
-    POLYMER is a repeat unit, a name or an id.
+    POLYMER is a repeat unit, a copolymer in one line, a name or an id.
 
     \b
     Example:
@@ -28,4 +28,6 @@ def show(polymer: str | None, named: str | None, output: str | None) -> None:
     if output:
         emit_or_save(found, output)
     else:
-        emit(found, record=True, hide=("name",))
+        emit(
+            found, record=True, hide=("name", "components") if found["kind"][0].as_py() == "homopolymer" else ("name",)
+        )

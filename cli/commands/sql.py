@@ -17,8 +17,9 @@ from unipoly_store.cli.output.emit import emit_or_save
 def sql(query: str, output: str | None, snapshot: str | None) -> None:
     """Run a read-only DuckDB query.
 
-    The views are polymers, properties, property_stats, measurements, embeddings, descriptors, predictions, entries
-    and rejects. The functions similarity(a, b) and embed(smiles) work on vectors. A QUERY of - is read from stdin.
+    The views are polymers, components, properties, property_stats, measurements, conditions, embeddings, descriptors,
+    predictions, entries and rejects. The functions similarity(a, b) and embed(smiles) work on vectors, and
+    repeat_unit(text) gives a unit as components has it. A QUERY of - is read from stdin.
 
     \b
     Example:

@@ -4,10 +4,11 @@ from typing import Any
 
 import click
 
-from unipoly.heads.kinds.registry import DEFAULT_HEAD, HEADS, SPLITS
+from unipoly.heads.kinds.registry import DEFAULT_HEAD, HEADS
 from unipoly_store.cli import options
 from unipoly_store.cli.output.emit import emit
 from unipoly_store.cli.output.progress import progress_bars
+from unipoly_store.schemas.heads import SPLITS
 
 
 @click.command()
@@ -27,10 +28,11 @@ from unipoly_store.cli.output.progress import progress_bars
     type=click.Choice(SPLITS),
     default=SPLITS[0],
     show_default=True,
-    help="The split of the first score. 'cluster' holds out whole families.",
+    help="The split of the first score. 'cluster' holds out whole families, and 'components' whole sets of units.",
 )
 @click.option("--seed", type=int, default=0, show_default=True, help="Fixes the folds and the fit.")
 @click.option("--where", metavar="SQL", help="A condition that picks measurements.")
+@options.conditions_option
 @click.option(
     "--use-known",
     multiple=True,
@@ -38,7 +40,7 @@ from unipoly_store.cli.output.progress import progress_bars
     callback=options.split_names,
     help="Other properties to learn from, where a polymer has them.",
 )
-@click.option("--compare/--no-compare", default=True, help="Also score the other split and a Morgan baseline.")
+@click.option("--compare/--no-compare", default=True, help="Also score the other splits and a Morgan baseline.")
 @click.option("--save/--no-save", default=True, help="Keep the head in the store, for 'predict'.")
 @click.option("--plot", type=click.Path(dir_okay=False), help="Write a parity plot (.png, .svg or .pdf).")
 @options.snapshot_option

@@ -1,12 +1,16 @@
 """Options that several commands share."""
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from functools import reduce
+from typing import TYPE_CHECKING, Any
 
 import click
 
 if TYPE_CHECKING:
     from unipoly_store import PolymerStore
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 _TEMPERATURE = re.compile(r"(?:\b|_)(?:t[a-z]|temp\w*|value|lower|upper)(?:\b|_)", re.IGNORECASE)
 
@@ -40,11 +44,24 @@ def split_names(context: click.Context, parameter: click.Parameter, values: tupl
 
 
 def split_pairs(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
-    """The callback of a repeatable ``KEY=VALUE`` option."""
-    pairs = [value.rpartition("=") for value in values]
-    if not all(key.strip() for key, _, _ in pairs):
+    """The callback of a repeatable ``KEY=VALUE`` option whose key, such as a header, may hold a ``=``."""
+    return _pairs(parameter, [value.rpartition("=") for value in values])
+
+
+def split_first(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    """The same for an option whose value, such as a SMILES, may hold one."""
+    return _pairs(parameter, [value.partition("=") for value in values])
+
+
+def _pairs(parameter: click.Parameter, pairs: list[tuple[str, str, str]]) -> dict[str, str]:
+    if not all(key.strip() and sign for key, sign, _ in pairs):
         raise click.BadParameter(f"Write it as {parameter.metavar}.")
     return {key.strip(): value.strip() for key, _, value in pairs}
+
+
+def option_group(*options: Decorator) -> Decorator:
+    """One decorator that adds all of these options, in this order."""
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 
 store_option = click.option(
@@ -75,3 +92,12 @@ workers_option = click.option(
     "--workers", type=click.IntRange(min=1), help="Processes for the RDKit work.  [default: one for each CPU]"
 )
 snapshot_option = click.option("--snapshot", metavar="NAME", help="Read this snapshot instead of the present state.")
+
+
+conditions_option = click.option(
+    "--conditions",
+    default="auto",
+    show_default=True,
+    metavar="auto|none|NAMES",
+    help="The conditions to learn from, such as temperature,mn. 'auto' takes those that vary.",
+)

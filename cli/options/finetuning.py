@@ -1,13 +1,10 @@
 """The options that ``finetune`` and ``evaluate`` share."""
 
-from collections.abc import Callable
-from typing import Any
-
 import click
 
 from unipoly_store.cli import options
 
-_OPTIONS = (
+finetune_options = options.option_group(
     click.option(
         "--property",
         required=True,
@@ -23,16 +20,10 @@ _OPTIONS = (
     click.option("--seed", type=int, default=0, show_default=True, help="Fixes the split and the fit."),
     click.option("--where", metavar="SQL", help="A condition that picks measurements."),
     click.option("--resume", is_flag=True, help="Go on with an interrupted run of the same command."),
+    options.conditions_option,
     options.snapshot_option,
     options.device_option,
     options.workers_option,
     options.store_option,
     options.format_option,
 )
-
-
-def finetune_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add them all to a command."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command

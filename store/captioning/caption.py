@@ -4,22 +4,23 @@ import logging
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from unipoly.captions.endpoint import Endpoint
-from unipoly.chem.identity import canonical_smiles
+from unipoly.chem.polymer import compose
 from unipoly.errors import StructureError, UnipolyError
 from unipoly.support.batching import batched
 from unipoly.support.progress import Progress, silent
 from unipoly_store.captioning.facts import stored_facts
+from unipoly_store.overview.wide import details, matching_ids
+from unipoly_store.reading.listing import ReadingOptions, listed_rows
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.lookup import find_ids
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.spaces import set_captions
-from unipoly_store.views.overview import details, matching_ids
 
 logger = logging.getLogger(__name__)
 
@@ -58,6 +59,7 @@ def caption(
     device: str = "auto",
     workers: int | None = None,
     progress: Progress = silent,
+    **reading: Unpack[ReadingOptions],
 ) -> CaptionSummary:
     """Give stored polymers new captions, and refresh their text and fused vectors.
 
@@ -81,7 +83,7 @@ def caption(
 
     if file is not None:
         summary = CaptionSummary("user")
-        own = _read_captions(state, Path(file).expanduser(), summary)
+        own = _read_captions(state, Path(file), reading, summary)
         chosen = [polymer_id for polymer_id in own if polymer_id in sources][:limit]
         summary.changed = 0 if dry_run else save({polymer_id: own[polymer_id] for polymer_id in chosen}, "user")
     elif captions == "offline":
@@ -89,7 +91,7 @@ def caption(
         chosen = [polymer_id for polymer_id, source in sources.items() if overwrite or source == "offline"][:limit]
         summary.changed = 0 if dry_run else save(_offline_captions(state, chosen, progress), "offline")
     else:
-        from unipoly_store.captioning.llm import LlmJob
+        from unipoly_store.captioning.llm import FORMER_SOURCE, LlmJob
 
         job = LlmJob(store, Endpoint(llm, base_url, concurrency, max_tokens, timeout), http_client, progress)
         replaceable = {source for source in sources.values() if overwrite and source != job.source} | {"offline"}
@@ -100,6 +102,7 @@ def caption(
         else:
             outcome = job.run(chosen, device)
             summary.changed = save(job.paid_captions(chosen), job.source)
+            summary.changed += save(job.inherited_captions(chosen), FORMER_SOURCE)
             summary.failed, stopped = _failures(state, outcome.failed), outcome.stopped
         summary.requests, summary.estimated_tokens = job.requests, job.estimated_tokens
     summary.selected = len(chosen)
@@ -111,6 +114,7 @@ def caption(
 
 def _caption_sources(state: State, where: str | None, ids: Collection[str] | None) -> dict[str, str]:
     """Where each selected polymer's present caption came from, by id."""
+    ids = None if ids is None else [state.catalog.aliases.get(polymer_id, polymer_id) for polymer_id in ids]
     polymers = state.table("polymers", ["polymer_id", "caption_source"], ids=ids).sort_by("polymer_id")
     if where:
         polymers = polymers.filter(pc.is_in(polymers["polymer_id"], matching_ids(state, where)))
@@ -127,17 +131,13 @@ def _offline_captions(state: State, ids: list[str], progress: Progress) -> dict[
     return texts
 
 
-def _read_captions(state: State, file: Path, summary: CaptionSummary) -> dict[str, str]:
+def _read_captions(state: State, file: Path, reading: ReadingOptions, summary: CaptionSummary) -> dict[str, str]:
     """A file's captions by id. Rows whose polymer is unreadable or not stored go to the summary."""
-    from unipoly_store.reading.files import plan_file
-
     texts, unusable = {}, {}
-    for row in plan_file(file, columns={}, units={}, known={}, structures_only=True).rows():
-        if row.caption and row.set_aside:
-            unusable[row.structure] = row.set_aside
-        elif row.caption:
+    for row in listed_rows(file, **reading):
+        if row.caption:
             try:
-                texts[canonical_smiles(row.structure)] = row.caption
+                texts[compose(row.stated()).key] = row.caption
             except StructureError as error:
                 unusable[row.structure] = str(error)
     if not texts and not unusable:

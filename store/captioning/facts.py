@@ -13,7 +13,7 @@ _BATCH = 20_000
 _NUMBER = re.compile(r"(?<![A-Za-z\d.,])\d+(?:[.,]\d+)?(?![A-Za-z\d'′]|[.,]\d|-[A-Za-z])")
 
 _FACTS = f"""
-SELECT polymer_id, smiles, names, polymer_class, synthesis FROM stored_polymers
+SELECT polymer_id, if(contains(key, ' + '), key, smiles), names, polymer_class, synthesis FROM stored_polymers
 LEFT JOIN (SELECT polymer_id, {FACT_COLUMNS} FROM stored_entries GROUP BY polymer_id) USING (polymer_id)
 ORDER BY polymer_id
 """

@@ -9,13 +9,13 @@ import pyarrow as pa
 from unipoly.errors import UnipolyError
 from unipoly.support.files import atomic_path
 from unipoly_store.export.tables import heading, table_writer, write_table, write_workbook
+from unipoly_store.overview.session import session
+from unipoly_store.overview.wide import details, matching_ids, measured_columns
 from unipoly_store.schemas.tables import VECTOR_COLUMNS
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.rows import matrix, stored_jobs
-from unipoly_store.views.connection import connect
 from unipoly_store.views.definitions import view_definitions
-from unipoly_store.views.overview import details, matching_ids
 
 
 def export(
@@ -30,10 +30,11 @@ def export(
     """Write polymers to a file, atomically, and return the number of rows. The suffix chooses the format.
 
     - ``.parquet``, ``.csv``, ``.tsv``, ``.json``, ``.xlsx``: each polymer with its names, property medians and any
-      ``vectors``, or else one SQL ``view``. A workbook also gets sheets of measurements and predictions.
+      ``vectors``, or else one SQL ``view``. A workbook also gets sheets of measurements and predictions, and of any
+      conditions and components.
     - ``.npz``: ``polymer_id``, ``smiles`` and a matrix for each of ``vectors`` (default: all).
     - ``.npy``: one matrix (default: fused). Its rows are those of any other export of the same polymers.
-    - ``.sdf``: the conformers, with names and properties.
+    - ``.sdf``: the conformers, with names and properties. Those of several units stand side by side in one record.
 
     ``where`` picks polymers as in ``search``.
     """
@@ -53,9 +54,14 @@ def export(
         if suffix in (".npy", ".npz"):
             _write_arrays(state, ids, vectors, temporary)
         elif suffix == ".sdf":
-            return _write_conformers(state, ids, temporary)
+            from unipoly_store.export.conformers import write_conformers
+
+            return write_conformers(_polymers(state, ids, ()), stored_jobs(state, ids), temporary)
         elif suffix == ".xlsx":
-            others = {name: _view(state, name, ids) for name in ("measurements", "predictions")}
+            others = {name: _view(state, name, ids) for name in ("measurements", "predictions", "conditions")}
+            others |= {"components": _view(state, "components", ids)} if state.count("components") else {}
+            if not others["conditions"].num_rows:
+                del others["conditions"]
             write_workbook({"polymers": _polymers(state, ids, vectors or ())} | others, temporary)
         else:
             table = _polymers(state, ids, vectors or ())
@@ -69,14 +75,13 @@ def _view(state: State, view: str, ids: Sequence[str] | None) -> pa.Table:
     views = view_definitions(state.catalog)
     if view not in views:
         raise UnipolyError(f"There is no view '{view}'. Choose from {', '.join(views)}.")
-    with connect(state, view, ids=ids) as connection:
+    with session(state, view, ids=ids) as connection:
         return connection.table(view).to_arrow_table()
 
 
 def _polymers(state: State, ids: Sequence[str], vectors: Sequence[str]) -> pa.Table:
-    measured = state.properties_in("reports")
-    properties = [name for name in state.catalog.properties if name in measured]
-    table = details(state, ids, ["polymer_class", "formula", *properties])
+    kind = ["kind"] if state.count("components") else []
+    table = details(state, ids, [*kind, "polymer_class", "formula", *measured_columns(state)])
     for name in vectors:
         table = table.append_column(name, state.rows("embeddings", ids, [name])[0])
     return table
@@ -95,27 +100,3 @@ def _write_arrays(state: State, ids: Sequence[str], vectors: Sequence[str] | Non
             smiles = state.rows("polymers", ids, ["smiles"])[0].to_pylist()
             labels = {"polymer_id": np.array(ids, str), "smiles": np.array(smiles, str)}
             np.savez(file, allow_pickle=False, **labels, **arrays)
-
-
-def _write_conformers(state: State, ids: Sequence[str], path: Path) -> int:
-    """Polymers without a conformer are left out."""
-    from rdkit import Chem
-
-    from unipoly.chem.chain import Chain
-    from unipoly.chem.geometry.conformer import conformer_mol
-
-    table = _polymers(state, ids, ())
-    rows = (row for batch in table.to_batches(4096) for row in batch.to_pylist())
-    written = 0
-    with path.open("w", encoding="utf-8") as file, Chem.SDWriter(file) as writer:
-        for row, job in zip(rows, stored_jobs(state, ids), strict=True):
-            if job.conformer is None:
-                continue
-            mol = conformer_mol(Chain(job.smiles), job.conformer)
-            mol.SetProp("_Name", row["polymer_id"])
-            for field in table.schema:
-                if row[field.name] is not None:  # A line break or a leading $$$$ in a name would end the record.
-                    mol.SetProp(heading(field), " ".join(str(row[field.name]).split()).replace("$$$$", "$ $ $ $"))
-            writer.write(mol)
-            written += 1
-    return written

@@ -14,7 +14,9 @@ from unipoly.support.progress import Progress
 from unipoly.training.finetune.data import Dataset
 from unipoly.training.finetune.loop import RECIPES, FinetuneRecipe
 from unipoly.training.recipe import override
+from unipoly_store.learning.conditions import as_columns
 from unipoly_store.learning.labels import label_matrix, read_labels
+from unipoly_store.learning.variables import Choice, choose_variables, describe_labels
 from unipoly_store.schemas.properties import Property
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.rows import stored_jobs
@@ -35,20 +37,35 @@ def choose_start(state: State, model: str | Path | None, **settings: Any) -> tup
 
 
 def read_dataset(
-    state: State, entries: Sequence[Property], where: str | None, workers: int | None, progress: Progress
+    state: State,
+    entries: Sequence[Property],
+    where: str | None,
+    conditions: Choice,
+    workers: int | None,
+    progress: Progress,
 ) -> Dataset:
     """Featurise the polymers that have any of the properties, from their stored conformers and captions.
 
-    They are ordered by id, so that a split does not depend on the order of the files.
+    Rows are ordered by id, so that a split does not depend on the order of the files.
     """
-    labels = [read_labels(state, entry, where) for entry in entries]
-    ids = sorted({polymer_id for one in labels for polymer_id in one.ids})
-    records, bare_texts = [], []
-    for record in featurise_many(list(stored_jobs(state, ids)), workers):
-        records.append(record)
-        bare_texts.append(polymer_caption(record.smiles, Facts()))
+    variables = choose_variables(state, entries, where, conditions)
+    labels = [read_labels(state, entry, where, variables) for entry in entries]
+    for one in labels:
+        describe_labels(state, one)
+    samples = sorted({sample for one in labels for sample in one.samples}, key=lambda each: (each[0], repr(each[1])))
+    ids = list(dict.fromkeys(polymer_id for polymer_id, _ in samples))
+    records, bare_texts = {}, {}
+    for polymer_id, record in zip(ids, featurise_many(stored_jobs(state, ids), workers), strict=True):
+        records[polymer_id], bare_texts[polymer_id] = record, polymer_caption(record.smiles, Facts())
         progress("Featurising", len(records), len(ids))
-    return Dataset(records, [one.target for one in labels], label_matrix(labels, ids), bare_texts)
+    return Dataset(
+        [records[polymer_id] for polymer_id, _ in samples],
+        [one.target for one in labels],
+        label_matrix(labels, samples),
+        [bare_texts[polymer_id] for polymer_id, _ in samples],
+        variables,
+        as_columns([values for _, values in samples], variables),
+    )
 
 
 def default_output(job: str, entries: Sequence[Property]) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from unipoly.support.progress import Progress, silent
+from unipoly_store.learning.variables import Choice
 from unipoly_store.storage.database import Database
 
 logger = logging.getLogger(__name__)
@@ -28,6 +29,7 @@ def evaluate(
     learning_rate: float | None = None,
     seed: int = 0,
     where: str | None = None,
+    conditions: Choice = "auto",
     snapshot: str | None = None,
     resume: bool = False,
     device: str = "auto",
@@ -53,7 +55,7 @@ def evaluate(
     settings = {"epochs": epochs, "batch_size": batch_size, "learning_rate": learning_rate, "seed": seed}
     start, recipe = choose_start(state, model, **settings)
     run = Run(output or default_output("evaluation", entries), resume)
-    dataset = read_dataset(state, entries, where, workers, progress)
+    dataset = read_dataset(state, entries, where, conditions, workers, progress)
     captions = (caption.as_py() for caption in state.table("polymers", ["caption"])["caption"])
     evaluation = run_evaluation(
         dataset, captions, start, recipe, run, ablations=ablations, cv=cv, device=device, progress=progress

@@ -8,6 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from unipoly.support.progress import Progress, silent
+from unipoly_store.learning.variables import Choice
 from unipoly_store.storage.database import Database
 
 logger = logging.getLogger(__name__)
@@ -24,6 +25,7 @@ def finetune(
     learning_rate: float | None = None,
     seed: int = 0,
     where: str | None = None,
+    conditions: Choice = "auto",
     snapshot: str | None = None,
     resume: bool = False,
     device: str = "auto",
@@ -38,7 +40,7 @@ def finetune(
 
     Gives each property's scores on a test set of a tenth of its polymers, which neither training, early stopping nor
     the intervals saw. The ``_from_smiles`` scores and ``coverage`` use captions written from the SMILES alone, as a
-    new candidate's is. A logarithmic property is learned and scored as log10.
+    new candidate's is. A logarithmic property is learned and scored as log10. ``conditions`` is as in ``train``.
     """
     from unipoly.training.finetune.job import run_finetuning
     from unipoly.training.runs import Run
@@ -49,7 +51,7 @@ def finetune(
     settings = {"epochs": epochs, "batch_size": batch_size, "learning_rate": learning_rate, "seed": seed}
     start, recipe = choose_start(state, model, **settings)
     run = Run(output or default_output("finetuned", entries), resume)
-    dataset = read_dataset(state, entries, where, workers, progress)
+    dataset = read_dataset(state, entries, where, conditions, workers, progress)
     scores = run_finetuning(dataset, start, recipe, run, device, progress)
     logger.info("Wrote the model to %s. Give it as --model to predict or embed.", run.output)
     return pa.Table.from_pylist([asdict(row) | {"model": str(run.output)} for row in scores])

@@ -1,7 +1,8 @@
 """The main job: files in, polymers and measurements stored.
 
 Files are read in full before anything is written. New polymers are then committed chunk by chunk, and the files' names
-and values in one last step. A run that is killed has therefore stored whole polymers only, and the next one skips them.
+and values in one last step. A run that is killed has therefore stored whole polymers only, under a source
+"FILE (unfinished)". The next one skips them, and takes that source's place.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -10,17 +11,18 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pyarrow.compute as pc
 
+from unipoly.chem.statement import Basis
 from unipoly.errors import UnipolyError
 from unipoly.support.progress import Progress, silent
 from unipoly_store.captioning.caption import caption
-from unipoly_store.ingestion import sources
+from unipoly_store.ingestion import changes, sources
 from unipoly_store.ingestion.polymers import Engine, add_polymers
-from unipoly_store.ingestion.removal import drop_unsourced
+from unipoly_store.ingestion.removal import drop_rows, settle
 from unipoly_store.ingestion.summary import IngestSummary, count_measurements, count_rejects
 from unipoly_store.schemas.properties import BUILTIN, Property
 from unipoly_store.storage.catalog import Catalog, Source
 from unipoly_store.storage.database import Database
-from unipoly_store.storage.lookup import refresh_keys
+from unipoly_store.storage.rekeying import refresh_keys
 from unipoly_store.storage.state import State
 from unipoly_store.storage.transaction import Transaction
 from unipoly_store.vectors.spaces import set_captions
@@ -39,6 +41,9 @@ def ingest(
     *,
     columns: Mapping[str, str] | None = None,
     units: Mapping[str, str] | None = None,
+    shares: Basis | None = None,
+    monomers: Mapping[str, str] | None = None,
+    encoding: str | None = None,
     log: Collection[str] = (),
     replace: bool = False,
     append: bool = False,
@@ -54,8 +59,12 @@ def ingest(
 ) -> IngestSummary:
     """Add the polymers and measurements in one or more files, creating the store if need be.
 
-    ``columns`` maps a header to a role or property name, ``units`` a property to its unit in the files, and ``log``
-    names custom properties to treat on a log scale. If a file has lost or changed something since its last ingest,
+    ``columns`` maps a header to a role or property name, ``units`` a property or condition to its unit in the files,
+    and ``log`` names custom properties to treat on a log scale. ``shares`` is "mol" or "wt" for compositions that do
+    not say, ``monomers`` maps a monomer to the way in which it reacts or to its SMILES, and ``encoding`` is that of
+    text files.
+
+    If a file has lost or changed something since its last ingest,
     ``replace`` deletes the earlier version's rows and ``append`` keeps both. With ``strict``, any reject stops the
     job. ``dry_run`` only fills the summary's ``columns``. ``captions="openai"`` sends each structure to a language
     model; ``caption_options`` go to ``caption``.
@@ -68,7 +77,7 @@ def ingest(
     if not given or (replace and append) or captions not in ("offline", "openai"):
         raise UnipolyError("Give at least one file, at most one of --replace and --append, and known captions.")
     paths = list({path.resolve(): path for path in given}.values())
-    request = Request(paths, columns or {}, units or {}, log, replace, strict)
+    request = Request(paths, columns or {}, units or {}, shares, monomers or {}, encoding, log, replace, strict)
     engine = Engine(model, device, workers, ray)
     state = store.read() if store.exists else State(store.path, Catalog())
     plans = request.plan(state)
@@ -100,21 +109,29 @@ def _store(
 ) -> IngestSummary:
     refresh_keys(transaction)
     files = sources.assign_sources(transaction, request.files)
+    stand_ins = sources.stand_ins(transaction, request.files, files)
     sources.resolve(connection, transaction.state, files)
-    lost = sources.find_lost(connection)
+    lost = changes.find_lost(connection, files)
     if not (request.replace or append):
-        sources.refuse_changes(files, lost)
-    added = add_polymers(transaction, connection, engine, progress)
+        changes.refuse_changes(files, lost)
+    planned = {name: entry for plan in plans for name, entry in plan.properties.items()}
+    kept = set(lost) if append else set()
+    replaced = [source for source in files if source.id not in kept]
+    changes.refuse_logarithms(connection, transaction.catalog.properties, planned, [source.id for source in replaced])
 
+    added = add_polymers(transaction, connection, engine, stand_ins, progress)
     # After hours of embedding, the table versions that were registered at the start may be gone.
     sources.register_stored(connection, transaction.state)
     measurements = count_measurements(connection, plans)
-    set_captions(transaction, _new_captions(connection), "user", device=engine.device, workers=engine.workers)
-    _write_sources(transaction, connection, files, set(lost) if append else set())
-    planned = {name: entry for plan in plans for name, entry in plan.properties.items()}
+    set_captions(
+        transaction, _new_captions(connection, stand_ins), "user", device=engine.device, workers=engine.workers
+    )
+    unfinished = [source for source in stand_ins.values() if source in transaction.catalog.sources]
+    changed = [source for source in replaced if source.id in lost or source.read_earlier or request.replace]
+    _write_sources(transaction, connection, files, kept)
+    drop_rows(transaction, unfinished)
     _register_properties(transaction, [entry for name, entry in planned.items() if name in measurements])
-    removed = drop_unsourced(transaction, list(lost)) if lost and request.replace else 0
-
+    removed = settle(transaction, [*changed, *unfinished], engine.device)
     register_table(connection, transaction.state, "polymers")
     ((named, without_geometry),) = connection.execute("""
         SELECT count(*), count(*) FILTER (atomic_numbers IS NULL)
@@ -122,7 +139,14 @@ def _store(
     """).fetchall()
     rejects = count_rejects(connection)
     return IngestSummary(
-        request.describe(plans), added, named - added, removed, without_geometry, measurements, rejects
+        request.describe(plans),
+        added,
+        named - added,
+        removed,
+        without_geometry,
+        measurements,
+        rejects,
+        list(dict.fromkeys(note for plan in plans for note in plan.notes)),
     )
 
 
@@ -132,6 +156,7 @@ def _write_sources(transaction: Transaction, connection: Connection, files: Sequ
         if source.id in keep:
             sources.retire(transaction, source)
         sources.write_rows(transaction, connection, source, force=source.id in keep)
+        source.read_earlier = False
 
 
 def _register_properties(transaction: Transaction, properties: Iterable[Property]) -> None:
@@ -143,12 +168,15 @@ def _register_properties(transaction: Transaction, properties: Iterable[Property
             transaction.delete("predictions", pc.field("property") == entry.name)
 
 
-def _new_captions(connection: Connection) -> dict[str, str]:
+def _new_captions(connection: Connection, stand_ins: Mapping[int, Source]) -> dict[str, str]:
     """The captions that the files give for the first time. Repeating an ingest does not undo a later ``caption``."""
     return dict(
-        connection.execute("""
+        connection.execute(
+            """
             SELECT polymer_id, arg_max(caption, (source_id, source_row))
-            FROM new_entries ANTI JOIN stored_entries USING (polymer_id, caption)
+            FROM new_entries ANTI JOIN (FROM stored_entries WHERE source_id NOT IN ?) USING (polymer_id, caption)
             WHERE caption IS NOT NULL GROUP BY polymer_id
-        """).fetchall()
+        """,
+            [[source.id for source in stand_ins.values()]],
+        ).fetchall()
     )

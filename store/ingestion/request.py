@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from unipoly.chem.statement import Basis
 from unipoly.errors import UnipolyError
 from unipoly.support.progress import Progress
 from unipoly_store.ingestion.sources import find_source
@@ -23,6 +24,9 @@ class Request:
     files: Sequence[Path]
     columns: Mapping[str, str]
     units: Mapping[str, str]
+    shares: Basis | None
+    monomers: Mapping[str, str]
+    encoding: str | None
     log: Collection[str]
     replace: bool
     strict: bool
@@ -30,7 +34,16 @@ class Request:
     def plan(self, state: State) -> list[FilePlan]:
         """Plan each file against the store's properties and those of the files before it."""
         known = self._known_properties(state)
-        plans = plan_files(self.files, columns=self.columns, units=self.units, known=known, log=self.log)
+        plans = plan_files(
+            self.files,
+            columns=self.columns,
+            units=self.units,
+            known=known,
+            log=self.log,
+            shares=self.shares,
+            monomers=self.monomers,
+            encoding=self.encoding,
+        )
         used = {option for plan in plans for option in plan.used_options}
         for flag, keys in (("--column", self.columns), ("--unit", self.units), ("--log", self.log)):
             if unused := [key for key in keys if key not in used]:

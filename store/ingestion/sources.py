@@ -1,4 +1,4 @@
-"""Comparing what the files say now with what they said before, and storing the difference."""
+"""Giving each file its source, and making the source's stored rows those of the file."""
 
 import os
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow.compute as pc
 
-from unipoly.errors import UnipolyError
+from unipoly_store.ingestion.changes import set_families
 from unipoly_store.schemas.tables import SCHEMAS, SOURCE_TABLES
 from unipoly_store.storage.catalog import Catalog, Source
 from unipoly_store.storage.state import State
@@ -23,7 +23,7 @@ FROM read_entries AS read JOIN files ON files.place = read.source_id LEFT JOIN k
 
 CREATE OR REPLACE TABLE new_entries AS
 SELECT source_id, sheet, min(source_row) AS source_row, key, polymer_id, spelling, names, polymer_class, synthesis,
-       metadata, caption
+       metadata, caption, min(line) AS line
 FROM placed_entries GROUP BY ALL;
 
 CREATE OR REPLACE TABLE new_reports AS
@@ -45,20 +45,13 @@ SELECT read.* EXCLUDE (key) REPLACE (files.source_id AS source_id)
 FROM read_rejects AS read JOIN files ON files.place = read.source_id;
 """
 
-# What a source said, in the terms in which losing it would matter.
-_CLAIMS = """
-SELECT source_id, source_row, measurement_id AS claim, property || ' ' || raw AS text FROM {side}_reports
-UNION ALL SELECT source_id, source_row, polymer_id, spelling FROM {side}_entries
-UNION ALL SELECT source_id, source_row, polymer_id || name, name
-FROM (SELECT source_id, source_row, polymer_id, unnest(names) AS name FROM {side}_entries)
-"""
 
-
-def find_source(catalog: Catalog, store: Path, file: Path) -> Source | None:
-    """The source that this file was before, if any."""
+def find_source(catalog: Catalog, store: Path, file: Path, *, unfinished: bool = False) -> Source | None:
+    """The source that this file was before, if any. Or the one that stands in for it after an interruption."""
     path, relative = _paths(store, file)
-    by_path = (source for source in catalog.sources if source.path == path)
-    moved_together = (source for source in catalog.sources if relative and source.relative_path == relative)
+    candidates = [source for source in catalog.sources if source.unfinished == unfinished]
+    by_path = (source for source in candidates if source.path == path)
+    moved_together = (source for source in candidates if relative and source.relative_path == relative)
     return next(by_path, None) or next(moved_together, None)
 
 
@@ -76,6 +69,17 @@ def assign_sources(transaction: Transaction, files: Sequence[Path]) -> list[Sour
     return sources
 
 
+def stand_ins(transaction: Transaction, files: Sequence[Path], sources: Sequence[Source]) -> dict[int, Source]:
+    """For each file's source, the one that names its new polymers until its own rows are stored. None is registered."""
+    known, found = [*transaction.catalog.sources, *sources], {}
+    for file, source in zip(files, sources, strict=True):
+        name = _free_name(known, Path(f"{file.name} (unfinished)"))
+        new = Source(_next_id(known), name, source.path, source.relative_path, unfinished=True)
+        found[source.id] = find_source(transaction.catalog, transaction.path, file, unfinished=True) or new
+        known.append(found[source.id])
+    return found
+
+
 def resolve(connection: Connection, state: State, sources: Sequence[Source]) -> None:
     """Make ``new_entries``, ``new_reports`` and ``new_rejects``: the staged rows with their final ids."""
     connection.register("known", state.table("polymers", ["key", "polymer_id"]))
@@ -85,33 +89,12 @@ def resolve(connection: Connection, state: State, sources: Sequence[Source]) -> 
     )
     connection.execute(_RESOLVE)
     register_stored(connection, state)
+    set_families(connection, [source.id for source in sources])
 
 
 def register_stored(connection: Connection, state: State) -> None:
     for name in SOURCE_TABLES:
         register_table(connection, state, name)
-
-
-def find_lost(connection: Connection) -> dict[int, tuple[int, str]]:
-    """For each source that no longer says all that it did: how many things, and the first of them."""
-    rows = connection.execute(f"""
-        SELECT source_id, count(*), arg_min(format('''{{}}'' in row {{}}', text, source_row), source_row)
-        FROM ({_CLAIMS.format(side="stored")}) AS old SEMI JOIN files USING (source_id)
-        ANTI JOIN ({_CLAIMS.format(side="new")}) AS new USING (source_id, claim)
-        GROUP BY source_id
-    """).fetchall()
-    return {source_id: (count, example) for source_id, count, example in rows}
-
-
-def refuse_changes(sources: Sequence[Source], lost: dict[int, tuple[int, str]]) -> None:
-    for source in sources:
-        if source.id in lost:
-            count, example = lost[source.id]
-            raise UnipolyError(
-                f"{source.name} was ingested before, and {count:,} of its values, names or structures have changed, "
-                f"gone or would be read differently, such as {example}. "
-                "Pass --replace to drop the earlier ones, or --append to keep both."
-            )
 
 
 def retire(transaction: Transaction, source: Source) -> None:

@@ -7,10 +7,14 @@ from typing import Any
 
 import pyarrow as pa
 
-from unipoly.chem.identity import canonical_smiles, polymer_id
+from unipoly.chem.identity import polymer_id
+from unipoly.chem.notations.registry import read_polymer
+from unipoly.chem.polymer import compose
+from unipoly.chem.statement import Statement
 from unipoly.errors import StructureError
 from unipoly.support.batching import batched
 from unipoly_store.reading.rows import Row
+from unipoly_store.schemas.settings import encode_setting
 from unipoly_store.schemas.tables import SCHEMAS, SOURCE_TABLES
 from unipoly_store.views.connection import Connection
 
@@ -19,12 +23,13 @@ _BATCH_ROWS = 2000
 
 # Until the store is locked, source_id is the file's place in the call and polymer_id is that of a new polymer.
 _STAGED = {name: SCHEMAS[name].insert(0, pa.field("key", pa.string())) for name in SOURCE_TABLES}
+_STAGED["entries"] = _STAGED["entries"].append(pa.field("line", pa.string()))
 
 Values = tuple[Any, ...]
 
 
 class Stage:
-    """The tables ``read_entries``, ``read_reports`` and ``read_rejects``, keyed by canonical SMILES."""
+    """The tables ``read_entries``, ``read_reports`` and ``read_rejects``, with each polymer's key."""
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
@@ -48,29 +53,35 @@ class Stage:
 
     def _split(self, file: int, row: Row, tables: dict[str, list[Values]]) -> None:
         place = (file, row.sheet, row.number)
-        set_aside = row.set_aside and StructureError(row.set_aside, row.set_aside_cause or "set aside")
-        found = set_aside or self._identify(row.structure)
+        found = self._identify(row.statement or row.structure) if not row.set_aside else _set_aside(row)
         if isinstance(found, StructureError):
             cells = len(row.readings) + len(row.bad_cells)
             raw = row.structure[:_LONGEST_RAW]
             tables["rejects"].append((None, *place, None, None, raw, found.cause, str(found), cells))
             return
-        key, new_id = found
+        key, line, new_id = found
         said = (row.structure.strip(), row.names, row.polymer_class, _json(row.synthesis), _json(row.metadata))
-        tables["entries"].append((key, *place, new_id, *said, row.caption))
+        tables["entries"].append((key, *place, new_id, *said, row.caption, line))
         for cell in row.readings:
             value = (cell.value, cell.qualifier, cell.error, _json(cell.conditions), cell.raw, cell.raw_unit)
-            tables["reports"].append((key, *place, new_id, None, cell.property, *value))
+            tables["reports"].append(
+                (key, *place, new_id, None, cell.property, *value, encode_setting(cell.setting), None)
+            )
         for bad in row.bad_cells:
             tables["rejects"].append((None, *place, bad.column, bad.property, bad.raw, bad.cause, bad.reason, 1))
 
 
-def _identify(text: str) -> tuple[str, str] | StructureError:
+def _identify(stated: Statement | str) -> tuple[str, str, str] | StructureError:
+    """The polymer's key, its line, and the id that it gets if it is new."""
     try:
-        key = canonical_smiles(text)
+        polymer = read_polymer(stated) if isinstance(stated, str) else compose(stated)
+        return polymer.key, polymer.line, polymer_id(polymer.key)
     except StructureError as error:
         return error.with_traceback(None)
-    return key, polymer_id(key)
+
+
+def _set_aside(row: Row) -> StructureError:
+    return StructureError(str(row.set_aside), row.set_aside_cause or "set aside")
 
 
 def _json(values: Mapping[str, str]) -> str:

@@ -28,6 +28,7 @@ class IngestSummary:
     """What ``ingest`` did.
 
     ``columns`` says how each column was read. ``rejects`` counts by cause; the ``rejects`` view has each one's place.
+    ``notes`` say what was taken for what: each monomer, a notation, a kind or basis, the unit of a condition.
     """
 
     columns: pa.Table = field(repr=False)
@@ -37,9 +38,10 @@ class IngestSummary:
     without_geometry: int = 0
     measurements: dict[str, PropertySummary] = field(default_factory=dict)
     rejects: dict[str, int] = field(default_factory=dict)
+    notes: list[tuple[str, str]] = field(default_factory=list)
 
     def to_arrow(self) -> pa.Table:
-        rows: list[tuple[str, int, str | None]] = [
+        rows: list[tuple[str, int | None, str | None]] = [
             ("polymers added", self.polymers_added, None),
             ("polymers already known", self.polymers_known, None),
         ]
@@ -51,14 +53,16 @@ class IngestSummary:
             known = f"; {entry.read - entry.added:,} already known" if entry.read > entry.added else ""
             rows.append((f"{name} measurements added", entry.added, f"unit: {entry.unit}{known}"))
         rows += [(f"rejected: {cause}", count, "see the rejects view") for cause, count in self.rejects.items()]
+        rows += [(what, None, how) for what, how in self.notes]
         return pa.table(list(zip(*rows, strict=True)), schema=_SCHEMA)
 
 
 def count_measurements(connection: Connection, plans: Sequence["FilePlan"]) -> dict[str, PropertySummary]:
     """Count the staged measurements against the state before this ingest."""
     counted = connection.execute("""
-        SELECT property, count(*), count(DISTINCT measurement_id) FILTER (old.measurement_id IS NULL)
-        FROM new_reports LEFT JOIN (SELECT DISTINCT measurement_id FROM stored_reports) AS old USING (measurement_id)
+        SELECT property, count(*), count(DISTINCT (measurement_id, family)) FILTER (old.measurement_id IS NULL)
+        FROM new_reports LEFT JOIN (SELECT DISTINCT measurement_id, family FROM stored_reports) AS old
+        USING (measurement_id, family)
         GROUP BY property ORDER BY property
     """).fetchall()
     summaries = {}

@@ -54,6 +54,7 @@ def check(store: Database, *, repair: bool = False) -> pa.Table:
     with connect(store.read()) as connection:
         result = connection.sql(f"""
             SELECT {", ".join(_SCHEMA.names)} FROM ({" UNION ALL ".join(findings)})
-            LEFT JOIN polymers USING (polymer_id) ORDER BY kind DESC, issue, detail, polymer_id
+            LEFT JOIN (SELECT polymer_id, smiles, name FROM polymers) USING (polymer_id)
+            ORDER BY kind DESC, issue, detail, polymer_id
         """)
         return result.to_arrow_table()

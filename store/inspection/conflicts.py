@@ -30,12 +30,14 @@ _NAME_OF_A_GRADE = r""",
 
 CONFLICTS = {
     "samples disagree": """
-        SELECT polymer_id, concat_ws(' ', format('{}: {} values from {:.4g} to {:.4g}', property, n, min, max), unit)
+        SELECT polymer_id, concat_ws(' ', format('{}: {} values from {:.4g} to {:.4g}', property, n, min, max), unit,
+                                     if(varies_with IS NOT NULL, '(some differ widely under equal conditions)', NULL))
         FROM property_stats WHERE conflict""",
     "Tg above Tm": "SELECT polymer_id, format('Tg {:.1f} K, Tm {:.1f} K', tg, tm) FROM properties WHERE tg > tm",
     "one name on several structures": f"WITH {_NAMED}{_SHARED_NAME}",
     "name of another structure": f"WITH {_NAMED}{_NAME_OF_A_GRADE}",
     "unfinished ingest": """
-        SELECT NULL, format('{} polymers have no source yet; run the interrupted ingest again', count(*))
-        FROM stored_polymers ANTI JOIN stored_entries USING (polymer_id) HAVING count(*) > 0""",
+        SELECT NULL, format('{} polymers have no values yet; run the interrupted ingest again, or remove --source "{}"',
+                            count(*), source)
+        FROM entries WHERE source LIKE '% (unfinished)%' GROUP BY source""",
 }

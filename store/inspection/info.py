@@ -9,7 +9,8 @@ from unipoly_store.views.connection import connect
 from unipoly_store.views.definitions import view_definitions
 
 _PROPERTIES = """
-SELECT property, unit, count(DISTINCT polymer_id) AS polymers, count(DISTINCT measurement_id) AS measurements
+SELECT property, unit, count(DISTINCT polymer_id) AS polymers,
+       count(DISTINCT (measurement_id, family)) AS measurements
 FROM stored_reports JOIN stored_properties USING (property) GROUP BY ALL ORDER BY property
 """
 _SOURCES = """

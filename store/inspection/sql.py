@@ -7,9 +7,10 @@ import duckdb
 import pyarrow as pa
 
 from unipoly.errors import UnipolyError
+from unipoly_store.overview.embed import add_embed_function
+from unipoly_store.overview.session import session
 from unipoly_store.storage.database import Database
-from unipoly_store.views.connection import connect, user_sql
-from unipoly_store.views.embed import add_embed_function
+from unipoly_store.views.connection import user_sql
 from unipoly_store.views.interrupt import interruptible
 
 _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN, duckdb.StatementType.MULTI)  # MULTI is PIVOT.
@@ -20,13 +21,14 @@ def sql(
 ) -> pa.Table:
     """Run one read-only DuckDB query over the store's views. ``parameters`` fill its ``?`` marks.
 
-    ``similarity(a, b)`` is the cosine of two vectors. ``embed(smiles)`` is the fused vector of any repeat unit, stored
-    or not, and ``embed(smiles, 'graph_vec')`` another column of ``embeddings``.
+    ``similarity(a, b)`` is the cosine of two vectors. ``embed(smiles)`` is the fused vector of any polymer, stored or
+    not, and ``embed(smiles, 'graph_vec')`` another column of ``embeddings``. ``repeat_unit(text)`` is a unit or a
+    monomer as the view ``components`` has it.
 
     >>> store.sql("SELECT name, tg FROM polymers JOIN properties USING (polymer_id) WHERE tg > ?", [450])
     """
     state = store.read(snapshot)
-    with connect(state) as connection, user_sql("The query"):
+    with session(state, query=query) as connection, user_sql("The query"):
         statements = connection.extract_statements(query)
         if len(statements) != 1 or statements[0].type not in _READING:
             raise UnipolyError("Give one SELECT query. SQL cannot change the store: use ingest or remove for that.")

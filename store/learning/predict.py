@@ -1,10 +1,10 @@
 """Predicting typed, listed or stored polymers."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,10 @@ import pyarrow.compute as pc
 
 from unipoly.errors import StructureError, UnipolyError
 from unipoly.support.progress import Progress, silent
+from unipoly_store.learning.asked import Asked
 from unipoly_store.learning.candidates import Candidate, file_candidates, stored_candidates, typed_candidates
+from unipoly_store.learning.stored import store_predictions
+from unipoly_store.reading.listing import ReadingOptions
 from unipoly_store.schemas.tables import SCHEMAS
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.state import State
@@ -34,7 +37,14 @@ _FIELDS = [
     ("reason", _TEXT),
 ]
 _NEIGHBOUR = pa.struct(
-    [("smiles", _TEXT), ("name", _TEXT), ("similarity", _NUMBER), ("value", _NUMBER), ("unit", _TEXT)]
+    [
+        ("smiles", _TEXT),
+        ("name", _TEXT),
+        ("similarity", _NUMBER),
+        ("value", _NUMBER),
+        ("unit", _TEXT),
+        ("conditions", _TEXT),
+    ]
 )
 
 
@@ -45,6 +55,7 @@ def predict(
     *,
     file: str | Path | None = None,
     all: bool = False,
+    at: Mapping[str, str | float] | None = None,
     where: str | None = None,
     head: str | None = None,
     model: str | Path | None = None,
@@ -53,12 +64,17 @@ def predict(
     workers: int | None = None,
     progress: Progress = silent,
     on_chunk: Callable[[pa.Table], None] | None = None,
+    **reading: Unpack[ReadingOptions],
 ) -> pa.Table:
     """Predict ``smiles``, the rows of a ``file``, or ``all`` stored polymers, with 90% intervals in the stored unit.
 
     There is a row for each input and property, in the order of the inputs. One that cannot be read has a ``reason``.
     ``where`` is an SQL condition on these rows. Only ``all`` writes to the store: it replaces these properties' rows in
     ``predictions``, whatever ``where`` says.
+
+    ``at`` sets conditions, as in ``{"temperature": "25 C", "solvent": "toluene"}``, where a file's row has none of its
+    own. An unset number or category takes a typical value, and ``conditions`` says what was used. The file is read as
+    by ``ingest``, with the same ``columns``, ``units``, ``shares``, ``monomers`` and ``encoding``.
 
     Each property's newest head is used, or the kind named by ``head``, or the finetuned ``model``. With no
     ``property``, all that have a head are predicted. ``evidence`` adds that many of the nearest measured polymers.
@@ -69,21 +85,29 @@ def predict(
     state = store.read()
     properties = [property] if isinstance(property, str) else list(property or [])
     predictor = _predictor(state, properties, head, model, evidence, device, workers)
-    optional = [("helpers", _TEXT)] * predictor.uses_helpers + [("evidence", pa.list_(_NEIGHBOUR))] * bool(evidence)
+    asked, has_conditions = Asked(at or {}, predictor.needs), any(need.variables for need in predictor.needs)
+    optional = [("conditions", _TEXT)] * has_conditions
+    optional += [("helpers", _TEXT)] * predictor.uses_helpers + [("evidence", pa.list_(_NEIGHBOUR))] * bool(evidence)
     schema = pa.schema([*_FIELDS, *optional])
     if where:
         filter_rows(schema.empty_table(), where)  # A mistake in it shows before any work is done.
     if smiles is not None:
         chunks = typed_candidates(state, smiles)
     else:
-        chunks = stored_candidates(state) if file is None else file_candidates(state, Path(file))
+        chunks = (
+            stored_candidates(state) if file is None else file_candidates(state, Path(file), has_conditions, reading)
+        )
     tables, to_store = [schema.empty_table()], []
-    for table in _predicted(predictor, chunks, schema, state.count("polymers") if all else None, progress):
+    for table in _predicted(predictor, map(asked, chunks), schema, state.count("polymers") if all else None, progress):
         (on_chunk or tables.append)(filter_rows(table, where) if where else table)
         if all:
-            to_store.append(table.filter(pc.field("reason").is_null()).select(SCHEMAS["predictions"].names))
+            to_store.append(
+                table.filter(pc.field("reason").is_null()).select(
+                    [*SCHEMAS["predictions"].names, *["conditions"] * has_conditions]
+                )
+            )
     if all:
-        _replace_predictions(store, predictor.properties, pa.concat_tables(to_store))
+        store_predictions(store, state, pa.concat_tables(to_store))
     return pa.concat_tables(tables)
 
 
@@ -141,7 +165,7 @@ def _predict_chunk(predictor: "SavedHeads | Finetuned", chunk: list[Candidate], 
         return pa.concat_tables(_predict_chunk(predictor, part, schema) for part in parts)
     unreadable = np.array([bool(candidate.reason) for candidate in chunk])
     places = pa.array(np.cumsum(~unreadable) - 1, mask=unreadable)
-    described = pa.Table.from_pylist([vars(candidate) for candidate in chunk])
+    described = pa.Table.from_pylist([vars(candidate) | {"setting": None} for candidate in chunk])
     tables = []
     for result in results:
         columns = [
@@ -158,11 +182,3 @@ def _spread(values: Any, places: pa.Array) -> pa.Array:
     if values is None or isinstance(values, str):
         return pa.repeat(values, len(places))
     return pa.array(values).take(places)
-
-
-def _replace_predictions(store: Database, properties: Sequence[str], rows: pa.Table) -> None:
-    with store.write() as transaction:
-        still_stored = transaction.state.table("polymers", ["polymer_id"])["polymer_id"].combine_chunks()
-        transaction.delete("predictions", pc.field("property").isin(properties))
-        transaction.append("predictions", rows.filter(pc.is_in(rows["polymer_id"], still_stored)))
-    logger.info("Stored %s predictions of %s.", f"{len(rows):,}", ", ".join(properties))

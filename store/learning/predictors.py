@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,18 +12,18 @@ import pyarrow as pa
 
 from unipoly.errors import UnipolyError
 from unipoly.heads.features.inputs import Inputs
-from unipoly.heads.features.names import TEXT_FEATURES
 from unipoly.heads.known.helped import with_known
 from unipoly.records import Job
 from unipoly_store.learning import saved
+from unipoly_store.learning.asked import Needs
 from unipoly_store.learning.candidates import Candidate
 from unipoly_store.learning.dataset import as_inputs, columns_for
-from unipoly_store.learning.labels import label_matrix, read_labels, target_of
+from unipoly_store.learning.labels import helper_matrix, read_labels, target_of
 from unipoly_store.learning.results import helper_names, interval_columns
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.compute import vectors_for
 from unipoly_store.vectors.rows import stored_jobs
-from unipoly_store.views.overview import details
+from unipoly_store.views.connection import connect
 
 logger = logging.getLogger(__name__)
 
@@ -45,25 +46,34 @@ class SavedHeads:
             card.name(): state.cached(("head", card.name()), partial(saved.load_fitted, state, card))
             for card in self.cards
         }
+        self.needs = [
+            Needs(card.property, card.variables(), self._fitted[card.name()].predictor.typical, card.optional)
+            for card in self.cards
+        ]
         self._helpers = {
             name: read_labels(state, state.catalog.properties[name]) for card in self.cards for name in card.helpers
         }
 
     def __call__(self, candidates: Sequence[Candidate]) -> list[Columns]:
-        smiles, ids = [str(one.smiles) for one in candidates], [one.polymer_id for one in candidates]
+        smiles, ids = [str(one.key) for one in candidates], [one.polymer_id for one in candidates]
         columns = columns_for(self._features)
         if all(ids):
             rows = self.state.rows("embeddings", list(map(str, ids)), columns)
         else:
             rows = vectors_for(self.state, smiles, columns, device=self.device, workers=self.workers)
         inputs = as_inputs(rows, smiles, self._features)
-        return [self._predict(card, saved.as_trained(self.state, card, inputs), ids) for card in self.cards]
+        results = []
+        for card, needs in zip(self.cards, self.needs, strict=True):
+            conditions, words = needs.read(candidates)
+            own = replace(saved.as_trained(self.state, card, inputs), conditions=conditions)
+            results.append(self._predict(card, own, ids) | {"conditions": words})
+        return results
 
     def _predict(self, card: saved.HeadCard, inputs: Inputs, ids: Sequence[str | None]) -> Columns:
         fitted, entry = self._fitted[card.name()], self.state.catalog.properties[card.property]
         columns: Columns = {"property": entry.name, "unit": entry.unit, "head": card.head}
         if card.helpers:
-            measured = label_matrix([self._helpers[name] for name in card.helpers], ids)
+            measured = helper_matrix([self._helpers[name] for name in card.helpers], ids)
             inputs = with_known(inputs, fitted.helpers, measured)
             columns["helpers"] = helper_names(card.helpers, measured)
         if self.evidence:
@@ -76,13 +86,19 @@ class SavedHeads:
         found = rows.ravel()
         fields = {
             "smiles": pa.array(fitted.smiles).take(found),
-            "name": details(self.state, [fitted.ids[row] for row in found], [])["name"].combine_chunks(),
+            "name": self._names([fitted.ids[row] for row in found]),
             "similarity": similarities.ravel().astype(float).round(4),
             "value": fitted.values[found],
             "unit": pa.repeat(pa.scalar(unit, pa.string()), len(found)),
+            "conditions": pa.array([fitted.conditions and fitted.conditions[row] for row in found], pa.string()),
         }
         offsets = np.arange(0, len(found) + 1, rows.shape[1], dtype=np.int32)
         return pa.ListArray.from_arrays(offsets, pa.record_batch(fields).to_struct_array())
+
+    def _names(self, ids: Sequence[str]) -> pa.Array:
+        with connect(self.state, "polymers", ids=set(ids)) as connection:
+            name_of = dict(connection.sql("SELECT polymer_id, name FROM polymers").fetchall())
+        return pa.array(map(name_of.get, ids), pa.string())
 
 
 class Finetuned:
@@ -100,15 +116,23 @@ class Finetuned:
         self.properties = list(dict.fromkeys(named or own))
         for name in self.properties or [""]:
             self.model.require(name)
+        outputs = {name: self.model.outputs[name] for name in self.properties}
+        self.needs = [
+            Needs(name, each.conditions.variables, each.conditions.typical, each.optional)
+            for name, each in outputs.items()
+        ]
 
     def __call__(self, candidates: Sequence[Candidate]) -> list[Columns]:
         from unipoly.featurise.many import featurise_many
 
         stored = stored_jobs(self.state, [one.polymer_id for one in candidates if one.polymer_id])
-        jobs = [next(stored) if one.polymer_id else Job(str(one.smiles)) for one in candidates]
+        jobs = [next(stored) if one.polymer_id else Job(str(one.key)) for one in candidates]
         records = list(featurise_many(jobs, self.workers))
+        conditions, words = self.needs[0].read(candidates)
         return [
-            {"property": name, "head": self.name, **vars(self.model.predict(records, name))} for name in self.properties
+            {"property": name, "head": self.name, "conditions": words}
+            | vars(self.model.predict(records, name, conditions))
+            for name in self.properties
         ]
 
 
@@ -127,7 +151,7 @@ def _choose_cards(state: State, properties: Sequence[str], head: str | None) -> 
             raise UnipolyError(f"The head for {name} cannot be used, as {reason} after it was trained. {fix}")
         if reason := state.cached(("stale", card.name()), partial(saved.staleness, state, card)):
             logger.warning("The head for %s is stale: %s after it was trained. %s", name, reason, fix)
-        if set(card.features) & set(TEXT_FEATURES):
+        if card.reads_text():
             logger.info(
                 "The head for %s reads captions. For new polymers, go by its score on captions from SMILES.", name
             )

@@ -14,11 +14,13 @@ from unipoly.heads.features.inputs import Inputs
 from unipoly.heads.features.names import TEXT_FEATURES
 from unipoly.heads.known import helped
 from unipoly.heads.validation.folds import Problem
+from unipoly.labels.polymers import number_distinct
 from unipoly.models.modalities import VECTORS
 from unipoly.records import Facts
 from unipoly.support.progress import Progress
+from unipoly_store.learning.conditions import as_columns
 from unipoly_store.learning.dataset import stored_inputs
-from unipoly_store.learning.labels import Labels, label_matrix, read_labels
+from unipoly_store.learning.labels import Labels, helper_matrix, read_labels
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.compute import store_embedder
 from unipoly_store.vectors.rows import stored_jobs
@@ -32,15 +34,18 @@ def read_problem(state: State, recipe: HeadRecipe, labels: Labels, where: str | 
     """Read the labelled polymers' features, or say why nothing can be learned from them."""
     name, count = labels.target.name, len(labels.ids)
     if count < LEAST_LABELS:
+        sets = ", or sets of their conditions," if labels.variables else ""
         fix = "Loosen --where, or ingest more." if where else "Ingest more measurements."
         raise UnipolyError(
-            f"Training needs {LEAST_LABELS} polymers with a value of {name}, and there are {count}. {fix}"
+            f"Training needs {LEAST_LABELS} polymers{sets} with a value of {name}, and there are {count}. {fix}"
         )
     if np.ptp(labels.values) == 0:
         raise UnipolyError(
             f"All {count:,} polymers have the same {name}, so there is nothing to learn. Check the data."
         )
     inputs = stored_inputs(state, labels.ids, list(dict.fromkeys([*recipe.features, "morgan"])))
+    inputs = replace(inputs, conditions=as_columns([values for _, values in labels.samples], labels.variables))
+    recipe = replace(recipe, conditions=labels.variables)
     if set(recipe.features) & set(VECTORS):
         recipe = replace(recipe, seen=_seen_by_model(state, labels, inputs))
     return Problem(recipe, inputs, labels.targets())
@@ -69,7 +74,7 @@ def with_helpers(
     state: State, problem: Problem, labels: Labels, helpers: Sequence[Labels], progress: Progress
 ) -> tuple[Problem, list[helped.Helper]]:
     """Model each helper from structure, and add what is known of it to the problem."""
-    measured = label_matrix(helpers, labels.ids)
+    measured = helper_matrix(helpers, labels.ids)
     if columns := helped.determining_helpers(measured, problem.targets):
         logger.warning(
             "%s is all but determined by %s. Scores with these helpers show that relation, not skill on new polymers.",
@@ -79,7 +84,7 @@ def with_helpers(
     models = []
     for helper in helpers:
         inputs = stored_inputs(state, helper.ids, problem.recipe.features)
-        models.append(helped.Helper.of(problem.recipe, inputs, helper.targets()))
+        models.append(helped.Helper.of(replace(problem.recipe, conditions=()), inputs, helper.targets()))
         progress("Modelling helpers", len(models), len(helpers))
     return replace(problem, inputs=helped.with_known(problem.inputs, models, measured)), models
 
@@ -96,7 +101,8 @@ def with_bare_captions(state: State, problem: Problem, labels: Labels, device: s
     if not blocks:
         return problem
     jobs = {}
-    for row, job in enumerate(stored_jobs(state, labels.ids)):
+    polymers, firsts = number_distinct(problem.inputs.smiles)
+    for row, job in zip(firsts, stored_jobs(state, [labels.ids[row] for row in firsts]), strict=True):
         if (caption := polymer_caption(job.smiles, Facts())) != job.caption:
             jobs[row] = replace(job, caption=caption)
     if jobs:
@@ -106,7 +112,9 @@ def with_bare_captions(state: State, problem: Problem, labels: Labels, device: s
                 block[rows[done : done + len(records)]] = vectors[name]
             done += len(records)
             progress("Captioning from SMILES", done, len(rows))
-    return replace(problem, bare=problem.inputs.with_blocks(blocks))
+    return replace(
+        problem, bare=problem.inputs.with_blocks({name: each[firsts[polymers]] for name, each in blocks.items()})
+    )
 
 
 def _seen_by_model(state: State, labels: Labels, inputs: Inputs) -> frozenset[str]:
@@ -116,10 +124,10 @@ def _seen_by_model(state: State, labels: Labels, inputs: Inputs) -> frozenset[st
         return frozenset()
     keys = state.rows("polymers", labels.ids, ["key"])["key"].to_pylist()
     seen = frozenset(smiles for smiles, key in zip(inputs.smiles, keys, strict=True) if {smiles, key} & trained_on)
-    if len(inputs) - len(seen) < LEAST_LABELS:
+    if sum(smiles not in seen for smiles in inputs.smiles) < LEAST_LABELS:
         raise UnipolyError(
-            f"The store's model was finetuned on {len(seen):,} of these {len(inputs):,} polymers, which leaves too few "
-            "to score on. Use --features descriptors,counts, or predict with --model."
+            f"The store's model was finetuned on {len(seen):,} of these {len(set(keys)):,} polymers, which leaves "
+            "too few to score on. Use --features descriptors,counts, or predict with --model."
         )
     if seen:
         logger.warning("The store's model was finetuned on %d of these polymers, so they are not scored.", len(seen))

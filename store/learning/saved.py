@@ -3,7 +3,7 @@
 import json
 import zipfile
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from unipoly.errors import UnipolyError
 from unipoly.heads.features.names import TEXT_FEATURES
+from unipoly.labels.conditions import Variable
 from unipoly.records import Descriptors
 from unipoly_store.learning.labels import Labels, digest, read_labels
 from unipoly_store.schemas.heads import ARRAYS_FILE, CARD_FILE, HELD_OUT_FILE
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 _LISTING = pa.schema(
     [
-        *((name, pa.string()) for name in ("property", "head", "features", "split")),
+        *((name, pa.string()) for name in ("property", "head", "features", "conditions", "split")),
         ("n", pa.int64()),
         *((name, pa.float64()) for name in ("r2", "mae")),
         *((name, pa.string()) for name in ("model_id", "data_version", "stale")),
@@ -42,6 +43,8 @@ class HeadCard:
     features: list[str]
     descriptors: list[str]  # The columns of that feature, in the order in which the head reads them.
     helpers: list[str]
+    conditions: list[dict[str, Any]]  # The fields of each ``Variable`` that it reads.
+    optional: list[str]  # The second molecules that some training rows had none of.
     where: str | None
     snapshot: str | None
     seed: int
@@ -57,16 +60,23 @@ class HeadCard:
         """Its key in the catalog."""
         return f"{self.property}:{self.head}"
 
+    def variables(self) -> tuple[Variable, ...]:
+        return tuple(replace(Variable(**each), forms=tuple(each["forms"])) for each in self.conditions)
+
+    def reads_text(self) -> bool:
+        return bool(set(self.features) & set(TEXT_FEATURES))
+
 
 @dataclass(frozen=True)
 class FittedHead:
-    """All that prediction needs. ``ids``, ``smiles`` and ``values`` are those of the training polymers."""
+    """All that prediction needs. The lists are those of the training rows. ``conditions`` is in words."""
 
     predictor: "Predictor"
     helpers: list["Helper"]
     ids: list[str]
     smiles: list[str]
     values: np.ndarray
+    conditions: list[str] | None = None
 
 
 def save_head(transaction: Transaction, card: HeadCard, fitted: FittedHead, held_out_rows: pa.Table) -> None:
@@ -84,13 +94,15 @@ def save_head(transaction: Transaction, card: HeadCard, fitted: FittedHead, held
 
 def read_cards(state: State) -> list[HeadCard]:
     """The card of each head, oldest first."""
-    cards = []
-    for name in state.catalog.heads:
-        try:
-            cards.append(HeadCard(**state.head_card(name)))
-        except (OSError, ValueError, TypeError, KeyError) as error:
-            raise _damaged(name) from error
-    return cards
+    return [read_card(state, name) for name in state.catalog.heads]
+
+
+def read_card(state: State, name: str) -> HeadCard:
+    """The card of the head with this key in the catalog."""
+    try:
+        return HeadCard(**state.head_card(name))
+    except (OSError, ValueError, TypeError, KeyError) as error:
+        raise _damaged(name) from error
 
 
 def load_fitted(state: State, card: HeadCard) -> FittedHead:
@@ -122,6 +134,7 @@ def list_heads(state: State) -> pa.Table:
     """A row for each head. ``stale`` says what has changed since it was trained, and is null if nothing has."""
     rows = [
         {**card.scores[0], **asdict(card), "features": ",".join(card.features), "stale": staleness(state, card)}
+        | {"conditions": ",".join(each["name"] for each in card.conditions) or None}
         for card in read_cards(state)
     ]
     return pa.Table.from_pylist(rows, _LISTING)
@@ -141,7 +154,7 @@ def staleness(state: State, card: HeadCard) -> str | None:
         return reason
     properties = state.catalog.properties
     try:
-        labels = read_labels(state, properties[card.property], card.where)
+        labels = read_labels(state, properties[card.property], card.where, card.variables())
     except UnipolyError:
         return "its --where no longer applies"
     if labels.version() != card.data_version:
@@ -155,7 +168,7 @@ def caption_version(state: State, labels: Labels, features: Sequence[str]) -> st
     """A hash of the training polymers' captions, if the features depend on them."""
     if not set(features) & set(TEXT_FEATURES):
         return None
-    return digest(state.rows("polymers", sorted(labels.ids), ["caption"])["caption"].to_pylist())
+    return digest(state.rows("polymers", sorted(set(labels.ids)), ["caption"])["caption"].to_pylist())
 
 
 def scales(state: State, names: Sequence[str]) -> list[str]:

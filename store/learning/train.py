@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,12 +11,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unipoly.errors import UnipolyError
-from unipoly.heads.kinds.registry import DEFAULT_HEAD, SPLITS
+from unipoly.heads.kinds.registry import DEFAULT_HEAD
+from unipoly.labels.conditions import optional_molecules
 from unipoly.support.progress import Progress, silent
 from unipoly_store.learning import saved
+from unipoly_store.learning.conditions import in_words
 from unipoly_store.learning.labels import read_labels
 from unipoly_store.learning.parity import check_plot_path, save_parity_plot
 from unipoly_store.learning.results import held_out_table, helper_names, score_table
+from unipoly_store.learning.variables import Choice, choose_variables, describe_labels
+from unipoly_store.schemas.heads import SPLITS
 from unipoly_store.storage.database import Database
 
 if TYPE_CHECKING:
@@ -34,6 +39,7 @@ def train(
     split: str = "random",
     seed: int = 0,
     where: str | None = None,
+    conditions: Choice = "auto",
     use_known: str | Sequence[str] | None = None,
     snapshot: str | None = None,
     compare: bool = True,
@@ -44,9 +50,11 @@ def train(
 ) -> pa.Table:
     """Cross-validate a head, fit it to all labels and save it in the store, where ``predict`` finds it.
 
-    The first row scores the head on ``split``. With ``compare``, rows for the other split and for a Morgan baseline
+    The first row scores the head on ``split``. With ``compare``, rows for the other splits and for a Morgan baseline
     follow. ``coverage`` is the share of held-out values inside their 90% intervals. ``where`` picks measurements, and
     ``use_known`` names other properties that help where a polymer has them. A logarithmic property is scored as log10.
+
+    A training row is a polymer under one set of ``conditions``: "auto" for those that vary, "none", or their names.
     """
     from unipoly.heads.estimator import HeadRecipe
     from unipoly.heads.validation.folds import validate_and_fit
@@ -57,7 +65,8 @@ def train(
         check_plot_path(Path(plot))
     state = store.read(snapshot)
     entry = state.find_property(property)
-    labels = read_labels(state, entry, where)
+    labels = read_labels(state, entry, where, choose_variables(state, [entry], where, conditions))
+    describe_labels(state, labels)
     problem = read_problem(state, recipe, labels, where)
     splits = _splits(problem, split, cv, compare)
     helpers = choose_helpers(state, labels, use_known.split(",") if isinstance(use_known, str) else use_known or [])
@@ -75,6 +84,8 @@ def train(
             features=list(recipe.features),
             descriptors=state.space.descriptor_names if "descriptors" in recipe.features else [],
             helpers=names,
+            conditions=[asdict(variable) for variable in labels.variables],
+            optional=optional_molecules(labels.variables, problem.inputs.conditions),
             where=where,
             snapshot=snapshot,
             seed=seed,
@@ -86,10 +97,11 @@ def train(
             scales=saved.scales(state, [entry.name, *names]),
             scores=scores.to_pylist(),
         )
+        in_rows = [in_words(values, labels.variables) for _, values in labels.samples] if labels.variables else None
         _keep(
             store,
             card,
-            saved.FittedHead(predictor, models, labels.ids, list(problem.inputs.smiles), labels.values),
+            saved.FittedHead(predictor, models, labels.ids, list(problem.inputs.smiles), labels.values, in_rows),
             held_out,
         )
     if plot is not None:
@@ -99,27 +111,32 @@ def train(
 
 def _splits(problem: "Problem", first: str, folds: int, compare: bool) -> dict[str, list[np.ndarray]]:
     """The test rows of each fold of each split that is scored, the chosen split first."""
-    from unipoly.labels.splits import make_folds
+    from unipoly.labels.splits import FEWEST_POLYMERS, make_folds
 
-    rows = problem.recipe.unseen(problem.inputs)
     if first not in SPLITS:
         raise UnipolyError(f"There is no split '{first}'. Choose from {', '.join(SPLITS)}.")
-    if not 2 <= folds <= len(rows):
-        raise UnipolyError(f"{len(rows):,} polymers cannot be dealt into {folds} folds. Give --cv 2 to {len(rows)}.")
-    names = dict.fromkeys([first, *SPLITS] if compare else [first])
+    rows, names = problem.recipe.unseen(problem.inputs), list(dict.fromkeys([first, *SPLITS] if compare else [first]))
+    count, things = len(set(problem.inputs.smiles[rows])), "polymers"
+    if count < FEWEST_POLYMERS and first == SPLITS[0]:
+        logger.warning("With %d polymers, the scores are for new conditions of those, not for new polymers.", count)
+        count, things, names = len(rows), "rows", ["conditions"]
+    if not 2 <= folds <= count:
+        raise UnipolyError(f"{count:,} {things} cannot be dealt into {folds} folds. Give --cv 2 to {count}.")
     splits = {name: make_folds(name, problem.inputs, rows, folds, problem.recipe.seed) for name in names}
-    if not splits[first]:
-        raise UnipolyError("These polymers are too alike to hold out by cluster. Use --split random.")
+    if not splits[names[0]]:
+        cause = "hold too few sets of several units" if first == "components" else "are too few or too alike"
+        raise UnipolyError(f"These polymers {cause} to hold out by {first}. Use --split random, or a lower --cv.")
     return {name: tests for name, tests in splits.items() if tests}
 
 
 def _keep(store: Database, card: saved.HeadCard, fitted: saved.FittedHead, held_out: pa.Table) -> None:
     with store.write() as transaction:
         saved.save_head(transaction, card, fitted, held_out)
-        predictions = transaction.state.dataset("predictions")
-        outdated = predictions is not None and predictions.count_rows(pc.field("property") == card.property)
-    logger.info("Saved the %s head for %s, fitted to %s polymers.", card.head, card.property, f"{len(fitted.ids):,}")
+        outdated = card.property in transaction.state.properties_in("predictions")
+        transaction.delete("predictions", pc.field("property") == card.property)
+    polymers = f"{len(set(fitted.ids)):,}"
+    logger.info("Saved the %s head for %s, fitted to %s polymers.", card.head, card.property, polymers)
     if outdated:
-        logger.warning(
-            "The stored predictions of %s are from an earlier head. 'predict --all' redoes them.", card.property
+        logger.info(
+            "The earlier head's predictions of %s are withdrawn. 'predict --all' makes new ones.", card.property
         )

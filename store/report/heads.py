@@ -10,9 +10,9 @@ from unipoly.heads.features.inputs import Inputs
 from unipoly.heads.known.helped import with_known
 from unipoly_store.learning import saved
 from unipoly_store.learning.dataset import stored_inputs
-from unipoly_store.learning.labels import label_matrix, read_labels
+from unipoly_store.learning.labels import helper_matrix, read_labels
+from unipoly_store.overview.wide import details
 from unipoly_store.storage.state import State
-from unipoly_store.views.overview import details
 
 _MOST_POINTS = 3000
 _MOST_SHUFFLED = 200
@@ -40,14 +40,14 @@ def _weights(state: State, card: saved.HeadCard) -> dict[str, float]:
     Unlike attention weights, this means the same for every kind of head.
     """
     fitted = saved.load_fitted(state, card)
-    present = state.table("polymers", ["polymer_id"], ids=fitted.ids)[0].to_pylist()
+    present = state.table("polymers", ["polymer_id"], ids=set(fitted.ids))[0].to_pylist()
     ids = sorted(present)[:_MOST_SHUFFLED]
     if len(ids) < 2:
         return {}
     inputs = saved.as_trained(state, card, stored_inputs(state, ids, card.features))
     if card.helpers:
         helpers = [read_labels(state, state.catalog.properties[name]) for name in card.helpers]
-        inputs = with_known(inputs, fitted.helpers, label_matrix(helpers, ids))
+        inputs = with_known(inputs, fitted.helpers, helper_matrix(helpers, ids))
     intact, order = fitted.predictor.predict(inputs).value, np.roll(np.arange(len(ids)), 1)
     shifts = {
         feature: float(np.abs(fitted.predictor.predict(_shuffled(inputs, feature, order)).value - intact).mean())

@@ -55,9 +55,11 @@ def map_points(state: State, medians: pa.Table, most: int) -> list[dict[str, Any
     ids = _choose(state, medians, most)
     with connect(state, "polymers", ids=ids) as connection:
         rows = connection.sql("SELECT polymer_id, smiles, name, names, polymer_class FROM polymers").to_arrow_table()
-    points = {row["polymer_id"]: row | {"values": {}} for row in rows.to_pylist()}
+    points = {row["polymer_id"]: row | {"values": {}, "varies": {}} for row in rows.to_pylist()}
     for row in medians.filter(pc.is_in(medians["polymer_id"], pa.array(ids))).to_pylist():
         points[row["polymer_id"]]["values"][row["property"]] = row["median"]
+        if row["varies_with"]:
+            points[row["polymer_id"]]["varies"][row["property"]] = row["varies_with"]
     vectors = normalize(matrix(state.rows("embeddings", ids, ["fused"])[0]))
     places = _project(vectors).astype(float).round(3).tolist()
     return [

@@ -21,9 +21,10 @@ def summary(state: State) -> dict[str, Any]:
 
 
 def medians(state: State) -> pa.Table:
-    """``polymer_id``, ``property`` and ``median``, with the built-in properties first."""
+    """``polymer_id``, ``property``, ``median`` and ``varies_with``, with the built-in properties first."""
     with connect(state, "property_stats") as connection:
-        query = "SELECT polymer_id, property, median FROM property_stats ORDER BY list_position(?, property)"
+        query = """SELECT polymer_id, property, median, varies_with FROM property_stats
+                   ORDER BY list_position(?, property)"""
         return connection.sql(query, params=[list(state.catalog.properties)]).to_arrow_table()
 
 

@@ -3,13 +3,18 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Unpack
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from unipoly.chem.identity import canonical_smiles
+from unipoly.chem.polymer import compose
 from unipoly.errors import StructureError, UnipolyError
 from unipoly.models.modalities import MODALITIES
+from unipoly_store.overview.finding import holding_units
+from unipoly_store.overview.wide import details, matching_ids, shown_columns
+from unipoly_store.reading.listing import ReadingOptions, listed_rows
+from unipoly_store.reading.rows import Row
 from unipoly_store.schemas.tables import VECTOR_COLUMNS
 from unipoly_store.search.exact import Hits
 from unipoly_store.search.nearest import nearest
@@ -19,7 +24,6 @@ from unipoly_store.storage.lookup import known_spellings
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.compute import vectors_for
 from unipoly_store.vectors.rows import matrix
-from unipoly_store.views.overview import details, matching_ids, shown_columns
 
 _COLUMN_OF = (
     {name: name for name in VECTOR_COLUMNS} | {name: f"{name}_vec" for name in MODALITIES} | {"tanimoto": "bits"}
@@ -40,21 +44,26 @@ def search(
     by: str = "fused",
     where: str | None = None,
     contains: str | None = None,
+    has_unit: str | Sequence[str] | None = None,
     show: Sequence[str] | None = None,
     device: str = "auto",
+    **reading: Unpack[ReadingOptions],
 ) -> pa.Table:
     """The ``k`` stored polymers that best match a structure (stored or new), a name or a free text.
 
-    Structures are compared ``by`` "fused", "fused_structure", one modality or "tanimoto". ``where`` is an SQL condition
-    and ``contains`` a SMARTS pattern; both apply before ranking, and can stand alone. ``show`` picks the columns that
-    follow ``rank, polymer_id, smiles, name, similarity``. For a list of structures or a ``file`` of them, ``input``
+    Structures are compared ``by`` "fused", "fused_structure", one modality or "tanimoto". ``where`` is an SQL
+    condition, ``contains`` a SMARTS pattern, and ``has_unit`` repeat units or monomers that a hit must hold.
+    These apply before ranking, and can stand alone. ``show`` picks the columns that follow ``rank, polymer_id, smiles,
+    name, similarity``.
+
+    For a list of structures or a ``file`` of them, ``input``
     comes first, and one that cannot be read gives a single row with a ``reason``.
 
     >>> store.search("*CC(*)c1ccccc1", where="tg > 380", show=["tg", "formula"])
     """
     queries = sum(query is not None for query in (smiles, name, text, file))
-    if queries > 1 or not (queries or where or contains):
-        raise UnipolyError("Give one of --smiles, --name, --text and --file, or a --where or --contains.")
+    if queries > 1 or not (queries or where or contains or has_unit):
+        raise UnipolyError("Give one of --smiles, --name, --text and --file, or a --where, --contains or --has-unit.")
     if k < 1:
         raise UnipolyError(f"-k is {k}. Ask for at least one result.")
     if (column := _COLUMN_OF.get(by.lower())) is None:
@@ -63,29 +72,34 @@ def search(
     state = store.read()
     shown = shown_columns(state, show)
     allowed = matching_ids(state, where) if where else None
+    if has_unit:
+        holders = pa.array(
+            sorted(holding_units(state, [has_unit] if isinstance(has_unit, str) else has_unit)), pa.string()
+        )
+        allowed = holders if allowed is None else allowed.filter(pc.is_in(allowed, holders))
 
     def run(ranker: Ranker) -> list[Hits]:
         return _containing(state, ranker, k, allowed, contains) if contains else ranker(k, allowed)
 
     if isinstance(smiles, str):
-        ranker, (reason,) = _structure_ranker(state, [smiles], column, device)
+        ranker, (reason,) = _structure_ranker(state, [Row(1, smiles)], column, device)
         if reason:
             raise UnipolyError(reason)
         return _table(state, run(ranker), shown)
     if smiles is None and file is None:
         return _table(state, run(_other_ranker(state, name, text, device)), shown)
-    inputs = list(smiles) if smiles is not None else _read_structures(Path(str(file)))
+    inputs = [Row(1, text) for text in smiles] if smiles is not None else list(listed_rows(str(file), **reading))
     ranker, reasons = _structure_ranker(state, inputs, column, device)
-    return _batch_table(state, inputs, reasons, run(ranker), shown)
+    return _batch_table(state, [row.structure for row in inputs], reasons, run(ranker), shown)
 
 
-def _structure_ranker(state: State, inputs: Sequence[str], column: str, device: str) -> tuple[Ranker, list[str | None]]:
+def _structure_ranker(state: State, inputs: Sequence[Row], column: str, device: str) -> tuple[Ranker, list[str | None]]:
     """A ranker for the usable inputs, and for each input the reason why it is not, if any."""
     reasons: list[str | None] = [None] * len(inputs)
-    known, canonicals = known_spellings(state, inputs), {}
-    for place, text in enumerate(inputs):
+    known, canonicals = known_spellings(state, [row.structure for row in inputs]), {}
+    for place, row in enumerate(inputs):
         try:
-            canonicals[place] = known.get(text) or canonical_smiles(text)
+            canonicals[place] = (not row.set_aside and known.get(row.structure)) or compose(row.stated()).key
         except StructureError as error:
             reasons[place] = str(error)
     rows = vectors_for(state, list(canonicals.values()), [column], device=device)
@@ -146,12 +160,6 @@ def _containing(state: State, ranker: Ranker, k: int, allowed: pa.Array | None, 
         if all(len(pairs) == k or len(hits.ids) < depth for pairs, hits in zip(kept, rankings, strict=True)):
             return [Hits([pair[0] for pair in pairs], [pair[1] for pair in pairs]) for pairs in kept]
         depth *= 4
-
-
-def _read_structures(file: Path) -> list[str]:
-    from unipoly_store.reading.files import plan_file
-
-    return [row.structure for row in plan_file(file, columns={}, units={}, known={}, structures_only=True).rows()]
 
 
 def _table(state: State, rankings: Sequence[Hits | None], shown: Sequence[str]) -> pa.Table:

@@ -7,6 +7,7 @@ it is the commit point for all of them together. A snapshot is a saved copy of i
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from unipoly.errors import UnipolyError
 from unipoly.support.files import atomic_path
@@ -25,6 +26,8 @@ class Source:
     name: str
     path: str | None  # Absolute. None for the earlier version of a file that was appended to.
     relative_path: str | None  # From the store's folder.
+    unfinished: bool = False  # It stands in for its file while that is ingested, and names the polymers added so far.
+    read_earlier: bool = False  # Its rows would now get other ids or conditions, although the file has not changed.
 
 
 @dataclass
@@ -53,6 +56,8 @@ class Catalog:
     spaces: dict[str, Space] = field(default_factory=dict)
     active_space: str | None = None
     heads: dict[str, str] = field(default_factory=dict)  # Name to folder, under heads/.
+    aliases: dict[str, str] = field(default_factory=dict)  # The id of each polymer that was merged, to the one kept.
+    predicted: dict[str, dict[str, Any]] = field(default_factory=dict)  # What each property's predictions rest on.
 
     @property
     def properties(self) -> dict[str, Property]:

@@ -68,7 +68,7 @@ def has_drifted(state: State, space: Space, embedder: "Embedder", *, text: bool 
 def vectors_for(
     state: State, canonicals: Sequence[str], columns: Sequence[str], *, device: str = "auto", workers: int | None = None
 ) -> pa.Table:
-    """``polymer_id`` and these embeddings columns for each canonical SMILES, in order. Nothing is written.
+    """``polymer_id`` and these embeddings columns for each ``Polymer.key``, in order. Nothing is written.
 
     A stored polymer gives its stored row. Any other is computed with an offline caption, and has a null id.
     """
@@ -81,7 +81,7 @@ def vectors_for(
 
         text = any(name in TEXT_VECTORS for name in columns)
         embedder = store_embedder(state, device, text=text)
-        records = featurise_many([Job(smiles) for smiles in new], workers)
+        records = featurise_many(map(Job, new), workers)
         for chunk, vectors in embed_records(records, embedder, text=text):
             parts.append(embedding_rows(state.space, [None] * len(chunk), chunk, vectors).select(columns))
     position = {smiles: index for index, smiles in enumerate([*ids, *new])}

@@ -6,18 +6,22 @@ import numpy as np
 import pyarrow as pa
 
 from unipoly.errors import UnipolyError
-from unipoly.records import Conformer, Counts, Job, Record
+from unipoly.records import Conformer, Counts, Job, Record, has_several_units
 from unipoly.support.batching import batched
 from unipoly_store.schemas.tables import SCHEMAS, VECTOR_COLUMNS, embeddings_schema
 from unipoly_store.storage.catalog import Space
 from unipoly_store.storage.state import State
 
+_IN_ITS_UNITS = Conformer(np.empty(0, np.uint8), np.empty((0, 3), np.float32))
 
-def polymer_rows(ids: Sequence[str], records: Sequence[Record], caption_sources: Sequence[str]) -> pa.Table:
-    conformers = [record.conformer for record in records]
+
+def polymer_rows(
+    ids: Sequence[str], lines: Sequence[str], records: Sequence[Record], caption_sources: Sequence[str]
+) -> pa.Table:
+    conformers = [_IN_ITS_UNITS if record.pieces and record.has_geometry else record.conformer for record in records]
     columns = {
         "polymer_id": ids,
-        "smiles": [record.smiles for record in records],
+        "smiles": lines,
         "key": [record.smiles for record in records],
         "formula": [record.formula for record in records],
         "derived_class": [record.polymer_class for record in records],
@@ -69,10 +73,21 @@ def counts(rows: pa.Table) -> list[Counts]:
 def stored_jobs(state: State, ids: Sequence[str]) -> Iterator[Job]:
     """Jobs that featurise stored polymers again, in order, from their stored captions and conformers."""
     for batch in batched(ids, 4096):
-        rows = state.rows("polymers", batch, ["smiles", "caption", "atomic_numbers", "positions"])
-        for smiles, caption, numbers, positions in zip(*(column.to_numpy() for column in rows.columns), strict=True):
+        rows = state.rows("polymers", batch, ["smiles", "key", "caption", "atomic_numbers", "positions"])
+        others = (column.to_numpy() for column in rows.columns[2:])
+        for smiles, caption, numbers, positions in zip(canonical_texts(rows), *others, strict=True):
             conformer = None if numbers is None else Conformer(numbers.copy(), positions.reshape(-1, 3).copy())
             yield Job(smiles, caption=caption, conformer=conformer, make_conformer=False)
+
+
+def canonical_text(smiles: str, key: str) -> str:
+    """What models know a stored polymer by. One unit keeps its stored SMILES, which its conformer follows."""
+    return key if has_several_units(key) else smiles
+
+
+def canonical_texts(rows: pa.Table) -> list[str]:
+    """The same for rows that have ``smiles`` and ``key``."""
+    return list(map(canonical_text, rows["smiles"].to_pylist(), rows["key"].to_pylist()))
 
 
 def _fixed(values: np.ndarray, missing: np.ndarray | None = None) -> pa.Array:

@@ -1,1 +1,1 @@
-"""DuckDB over one state of a store: the views, and what every command looks up in them."""
+"""DuckDB over one state of a store, and the SQL of the views."""

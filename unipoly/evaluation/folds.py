@@ -56,11 +56,13 @@ class Bench:
         if not (len(training) and len(validation) and len(test)):
             return FoldResult()
         centre, spread = centre_and_spread(labels[training])
-        labelled = Labelled(samples, ((labels[:, None] - centre) / spread).astype(np.float32))
+        _, conditions = self.dataset.scale_conditions(training)
+        labelled = Labelled(samples, ((labels[:, None] - centre) / spread).astype(np.float32), conditions)
         model = variant.build(self.start, self.recipe.seed).to(pick_device(self.device))
         recipe = variant.adapt(self.recipe)
         fitted = fit(model, labelled.take(training), labelled.take(validation), recipe, progress=progress)
-        scores, weights = fitted.regressor.predict(labelled.take(test).samples, Reader(model.config))
+        tested = labelled.take(test)
+        scores, weights = fitted.regressor.predict(tested.samples, Reader(model.config), tested.conditions)
         texts = [self.dataset.records[row].text for row in test[:CAPTIONS_READ]]
         tokens = tally_attention(model, texts) if variant == FULL else {}
         return FoldResult(test.tolist(), (scores[:, 0] * spread + centre).tolist(), weights.tolist(), tokens)

@@ -66,7 +66,7 @@ def run_evaluation(
     scores, tokens, weights = [], [], []
     for column, target in enumerate(dataset.targets):
         labels = dataset.labels[:, column]
-        folds = folds_with_validation(labels, unseen, cv, recipe.seed)
+        folds = folds_with_validation(labels, dataset.polymers, unseen, cv, recipe.seed)
         results = {variant: fits.cross_validate(variant, column, folds) for variant in variants}
         for variant, found in results.items():
             if found:

@@ -1,7 +1,10 @@
 """A condition as models see it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
+
+import numpy as np
 
 
 @dataclass(frozen=True)
@@ -17,3 +20,8 @@ class Variable:
     type: Literal["number", "category", "molecule"]
     unit: str | None = None
     forms: tuple[str, ...] = ("linear",)
+
+
+def optional_molecules(variables: Sequence[Variable], columns: Mapping[str, np.ndarray]) -> list[str]:
+    """The second molecules that some rows have none of."""
+    return [each.name for each in variables if each.type == "molecule" and None in set(columns[each.name])]

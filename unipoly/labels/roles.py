@@ -25,13 +25,16 @@ def held_out_size(role: str, labels: int) -> int:
     return int(np.clip(round(labels * HELD_OUT_SHARE), *LIMITS[role]))
 
 
-def assign_roles(labels: np.ndarray, targets: Sequence[Target], unseen: np.ndarray, seed: int) -> np.ndarray:
+def assign_roles(
+    labels: np.ndarray, polymers: np.ndarray, targets: Sequence[Target], unseen: np.ndarray, seed: int
+) -> np.ndarray:
     """Give each polymer one role for all its properties, so that no label of a test polymer is ever trained on.
 
     Properties fill their sets from the rarest up, each sparing the polymers of the rarer ones while it can. Only
-    ``unseen`` polymers are held out. ``labels`` is [polymers, targets]. Returns str objects [polymers].
+    ``unseen`` polymers are held out. ``labels`` is [rows, targets], and ``polymers`` numbers each row's
+    polymer. Returns str objects [rows].
     """
-    labelled = np.isfinite(labels)
+    labelled, unseen = _by_polymer(np.isfinite(labels), polymers), _by_polymer(unseen, polymers)
     roles = np.full(len(labelled), TRAINING, dtype=object)
     order = np.random.default_rng(seed).permutation(len(labelled))
     of_rarer = np.zeros(len(labelled), dtype=bool)
@@ -46,7 +49,7 @@ def assign_roles(labels: np.ndarray, targets: Sequence[Target], unseen: np.ndarr
     for target, count in zip(targets, labelled[roles == TRAINING].sum(axis=0), strict=True):
         if count < FEWEST_TRAINING:
             raise UnipolyError(f"Only {count} labels of {target.name} are left to train on. Finetune it on its own.")
-    return roles
+    return roles[polymers]
 
 
 @dataclass(frozen=True)
@@ -58,13 +61,30 @@ class Fold:
     test: np.ndarray
 
 
-def folds_with_validation(labels: np.ndarray, unseen: np.ndarray, count: int, seed: int) -> list[Fold]:
-    """Split the labelled rows. Early stopping gets a tenth of each fold's other rows; seen rows are only trained on."""
-    labelled, eligible = np.flatnonzero(np.isfinite(labels)), np.flatnonzero(np.isfinite(labels) & unseen)
+def folds_with_validation(
+    labels: np.ndarray, polymers: np.ndarray, unseen: np.ndarray, count: int, seed: int
+) -> list[Fold]:
+    """Split the labelled rows by polymer. Early stopping gets a tenth of each fold's others; seen ones only train."""
+    labelled = np.flatnonzero(np.isfinite(labels))
+    eligible = np.unique(polymers[np.isfinite(labels) & unseen])
     rng = np.random.default_rng(seed)
+
+    def rows_of(chosen: np.ndarray) -> np.ndarray:
+        rank = np.full(polymers.max() + 1, len(chosen))
+        rank[chosen] = np.arange(len(chosen))
+        rows = labelled[np.argsort(rank[polymers[labelled]], kind="stable")]
+        return rows[rank[polymers[rows]] < len(chosen)]
+
     folds = []
     for places in random_folds(len(eligible), count, seed):
-        test, others = rng.permutation(eligible[places]), rng.permutation(np.delete(eligible, places))
-        validation = others[: held_out_size(VALIDATION, len(others))]
+        test, others = rows_of(rng.permutation(eligible[places])), rng.permutation(np.delete(eligible, places))
+        validation = rows_of(others[: held_out_size(VALIDATION, len(others))])
         folds.append(Fold(np.setdiff1d(labelled, [*test, *validation]), validation, test))
     return folds
+
+
+def _by_polymer(flags: np.ndarray, polymers: np.ndarray) -> np.ndarray:
+    """For each polymer, whether any of its rows has the flag."""
+    found = np.zeros((polymers.max() + 1, *flags.shape[1:]), dtype=bool)
+    np.logical_or.at(found, polymers, flags)
+    return found

@@ -31,7 +31,8 @@ function card(index) {
   const polymer = polymers[index];
   const coloured = byId("colour").value;
   const names = Object.keys(polymer.values).sort((a, b) => (b === coloured) - (a === coloured));
-  const values = names.map((name) => [name, view(name).text(polymer.values[name])]);
+  const spread = (name) => (Object.hasOwn(polymer.varies, name) ? ` (varies with ${polymer.varies[name].join(", ")})` : "");
+  const values = names.map((name) => [name, view(name).text(polymer.values[name]) + spread(name)]);
   const folded = values.splice(VALUES_SHOWN);
   const parts = [title(polymer), structure(index), factList([["class", polymer.polymer_class ?? "unknown"], ...values])];
   if (folded.length) parts.push(element("details", "", element("summary", "", `${folded.length} more`), factList(folded)));

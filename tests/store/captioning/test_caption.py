@@ -6,6 +6,7 @@ import pytest
 
 from unipoly.captions.endpoint import Endpoint
 from unipoly.errors import UnipolyError
+from unipoly_store.captioning.llm import FORMER_SOURCE
 
 KEY = "sk-test-secret-key"
 REPLY = "This language model says that the polymer is a remarkable material with many uses in coatings and in films."
@@ -73,6 +74,7 @@ def test_captions_from_the_former_default_model_are_not_paid_for_again(own_store
     own_store.caption(where=THREE, overwrite=True)
     assert own_store.caption("openai", where=THREE, dry_run=True, **server.options()).requests == 3
     assert own_store.caption("openai", where=THREE, **default).requests == 0
+    assert (polystyrene(own_store)["caption"], polystyrene(own_store)["caption_source"]) == (REPLY, FORMER_SOURCE)
     assert len(server.bodies) == 3
 
 

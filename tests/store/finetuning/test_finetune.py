@@ -66,7 +66,7 @@ def test_embed_accepts_it_and_its_training_polymers_are_never_scored(own_store, 
 
 def test_test_and_calibration_labels_do_not_reach_the_weights(example_store, tmp_path):
     state = example_store.read()
-    dataset = read_dataset(state, choose_properties(state, "tg"), ACRYLICS, 1, silent)
+    dataset = read_dataset(state, choose_properties(state, "tg"), ACRYLICS, "auto", 1, silent)
     start, recipe = choose_start(state, None, epochs=2)
     (honest,) = run_finetuning(dataset, start, recipe, Run(tmp_path / "a", resume=False))
     roles = read_roles(tmp_path / "a")

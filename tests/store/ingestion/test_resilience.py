@@ -29,12 +29,14 @@ CONTENTS = (
     "SELECT polymer_id, smiles, names, caption FROM polymers ORDER BY ALL",
     "SELECT polymer_id FROM embeddings ORDER BY ALL",
     "SELECT polymer_id, property, value, list_sort(sources) FROM measurements ORDER BY ALL",
+    "FROM components ORDER BY ALL",
     "FROM rejects ORDER BY ALL",
 )
 
 
 def table(numbers):
     units = [f"*CC(*){'C' * (1 + n // 4)}{('F', 'Cl', 'Br', 'I')[n % 4]}" for n in numbers]
+    units = [f"{unit} {n} mol% + *CC(*)C#N" if n % 3 == 2 else unit for n, unit in zip(numbers, units, strict=True)]
     rows = "".join(f"P{n},{unit},{200 + n}\n" for n, unit in zip(numbers, units, strict=True))
     return f"name,smiles,Tg (K)\n{rows}bad,*CC,1\n"
 
@@ -56,6 +58,7 @@ def contents(store):
 def assert_consistent(store):
     if store.exists:
         assert "integrity" not in store.check()["kind"].to_pylist()
+        assert store.sql("FROM polymers ANTI JOIN entries USING (polymer_id)").num_rows == 0
 
 
 def test_the_same_command_finishes_what_a_kill_interrupted(write_csv, tmp_path, example_store):
@@ -124,7 +127,7 @@ def test_two_writers_and_a_reader(write_csv, tmp_path, example_store, seed):
         time.sleep(0.5)
     for writer in writers:
         finish(writer)
-    expected = sorted(200 + number for number in {*samples[0], *samples[1]})
+    expected = sorted(200 + number for number in (*samples[0], *samples[1]))
     assert store.sql("SELECT value FROM measurements ORDER BY 1")[0].to_pylist() == expected
-    assert store.read().count("polymers") == len(expected)
+    assert store.read().count("polymers") == len(set(expected))
     assert store.check().num_rows == 0

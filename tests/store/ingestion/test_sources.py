@@ -79,7 +79,7 @@ def test_a_corrected_structure_takes_the_wrong_polymer_with_it(own_store, write_
 def test_files_of_one_name_in_two_folders_are_two_sources(own_store, write_csv):
     own_store.ingest(write_csv("a/lab.csv", LAB))
     own_store.ingest(write_csv("b/lab.csv", LAB.replace("2800", "2900")))
-    assert values(own_store) == [2800, 2900, 3000]
+    assert values(own_store) == [2800, 2900, 3000, 3000]
 
 
 def test_a_copied_project_still_knows_its_files(own_store, write_csv, tmp_path_factory):

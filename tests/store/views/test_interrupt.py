@@ -2,13 +2,22 @@ import signal
 import threading
 import time
 
+import pyarrow as pa
 import pytest
+
+from unipoly_store.views.connection import filter_rows
 
 # One task for DuckDB, of about a minute.
 LONG = "(SELECT sum(a.range * b.range) FROM range(120000) a, range(120000) b)"
+RUNS = {
+    "sql": lambda store: store.sql(f"SELECT {LONG}"),
+    "search": lambda store: store.search("*CC*", where=f"tg < {LONG}"),
+    "train": lambda store: store.train("tg", where=f"value < {LONG}"),
+    "predict": lambda store: filter_rows(pa.table({"value": [1]}), f"value < {LONG}"),
+}
 
 
-@pytest.mark.parametrize("run", [lambda store: store.sql(f"SELECT {LONG}")], ids=["sql"])
+@pytest.mark.parametrize("run", RUNS.values(), ids=RUNS)
 def test_ctrl_c_stops_a_long_query(example_store, run):
     example_store.sql("SELECT 1")
     earlier = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.

@@ -31,7 +31,7 @@ RESULTS = [FoldResult([0, 3], [1.0, 5.0], [[1, 0], [0.6, 0.4]]), FoldResult([1, 
 
 def test_folds_test_each_unseen_label_once_and_never_stop_on_it():
     labels = np.where(np.arange(120) < 100, 1.0, np.nan)
-    folds = folds_with_validation(labels, np.arange(120) >= 20, count=5, seed=0)
+    folds = folds_with_validation(labels, np.arange(120), np.arange(120) >= 20, count=5, seed=0)
     assert sorted(row for fold in folds for row in fold.test) == list(range(20, 100))
     for fold in folds:
         assert sorted([*fold.training, *fold.validation, *fold.test]) == list(range(100))

@@ -9,6 +9,7 @@ import numpy as np
 
 from unipoly.heads.uncertainty.conformal import Calibration
 from unipoly.heads.uncertainty.domain import Domain
+from unipoly.labels.conditions import optional_molecules
 from unipoly.labels.roles import CALIBRATION, TEST, TRAINING, VALIDATION, assign_roles
 from unipoly.labels.scores import score
 from unipoly.labels.target import centre_and_spread
@@ -19,7 +20,7 @@ from unipoly.models.saving import load_model
 from unipoly.support.progress import Progress, silent
 from unipoly.training.finetune.data import Dataset
 from unipoly.training.finetune.loop import FinetuneRecipe, Labelled, fit
-from unipoly.training.finetune.model import Output, domain_inputs, save_finetuned
+from unipoly.training.finetune.model import Output, save_finetuned
 from unipoly.training.runs import Run
 
 logger = logging.getLogger(__name__)
@@ -54,7 +55,9 @@ def run_finetuning(
     set, and the test set is only scored.
     """
     card = read_card(start)
-    roles = assign_roles(dataset.labels, dataset.targets, dataset.unseen(card.trained_on), recipe.seed)
+    roles = assign_roles(
+        dataset.labels, dataset.polymers, dataset.targets, dataset.unseen(card.trained_on), recipe.seed
+    )
     model = load_model(start).to(pick_device(device))
     reader = Reader(model.config, device)
     samples = dataset.read(reader, progress)
@@ -63,7 +66,8 @@ def run_finetuning(
 
     training, validation = np.flatnonzero(roles == TRAINING), np.flatnonzero(roles == VALIDATION)
     centres, spreads = np.array([centre_and_spread(ys[np.isfinite(ys)]) for ys in dataset.labels[training].T]).T
-    labelled = Labelled(samples, ((dataset.labels - centres) / spreads).astype(np.float32))
+    scaling, conditions = dataset.scale_conditions(training)
+    labelled = Labelled(samples, ((dataset.labels - centres) / spreads).astype(np.float32), conditions)
     fitted = fit(model, labelled.take(training), labelled.take(validation), recipe, run.checkpoint, progress)
     losses = fitted.training_losses
     logger.info(
@@ -73,14 +77,15 @@ def run_finetuning(
 
     held_out = np.flatnonzero(np.isin(roles, (CALIBRATION, TEST)))
     predicted = np.full((2, *dataset.labels.shape), np.nan)  # With the stored captions, then with the bare ones.
-    for index, view in enumerate((labelled.take(held_out).samples, reader.read(dataset.bare_records(held_out)))):
-        predicted[index, held_out] = fitted.regressor.predict(view, reader)[0] * spreads + centres
-    outputs, scores = {}, []
+    judging = labelled.take(held_out)
+    for index, view in enumerate((judging.samples, reader.read(dataset.bare_records(held_out)))):
+        predicted[index, held_out] = fitted.regressor.predict(view, reader, judging.conditions)[0] * spreads + centres
+    outputs, scores, optional = {}, [], optional_molecules(dataset.variables, dataset.conditions)
     for column, target in enumerate(dataset.targets):
         judged = _Judged(dataset, roles, column, predicted[:, :, column])
         scale = float(centres[column]), float(spreads[column])
         outputs[target.name] = Output(
-            target.unit, target.log, list(target.possible), *scale, judged.domain, judged.calibration
+            target.unit, target.log, list(target.possible), *scale, judged.domain, judged.calibration, scaling, optional
         )
         scores.append(judged.test_score(fitted.best_epoch))
 
@@ -105,7 +110,7 @@ class _Judged:
 
     def __init__(self, dataset: Dataset, roles: np.ndarray, column: int, predicted: np.ndarray) -> None:
         self.target, self.labels, self.predicted = dataset.targets[column], dataset.labels[:, column], predicted
-        self.inputs = domain_inputs(dataset.records)
+        self.inputs = dataset.inputs
         training, calibration, self.test = (
             np.flatnonzero((roles == role) & np.isfinite(self.labels)) for role in (TRAINING, CALIBRATION, TEST)
         )
@@ -139,5 +144,5 @@ class _Judged:
 
 def _write_split(path: Path, dataset: Dataset, roles: np.ndarray) -> None:
     with path.open("w", newline="", encoding="utf-8") as file:
-        rows = zip((record.smiles for record in dataset.records), roles, strict=True)
+        rows = dict(zip((record.smiles for record in dataset.records), roles, strict=True)).items()
         csv.writer(file).writerows([("smiles", "role"), *rows])

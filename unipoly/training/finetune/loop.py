@@ -19,7 +19,6 @@ from torch.nn import functional
 from unipoly.models.devices import mixed_precision, to_device
 from unipoly.models.model import UniPoly
 from unipoly.models.reader import Batch, Reader, Sample
-from unipoly.support.batching import batched
 from unipoly.support.progress import Progress, silent
 from unipoly.training.checkpoint import CHECKPOINT_SECONDS, load_checkpoint, save_checkpoint
 from unipoly.training.optimiser import Optimiser
@@ -60,34 +59,43 @@ RECIPES = {
 
 @dataclass(frozen=True)
 class Labelled:
-    """Prepared inputs and their z-scored targets, float32 [polymers, properties], NaN where there is no label."""
+    """Prepared inputs and their z-scored targets, float32 [rows, properties], NaN where there is no label."""
 
     samples: Sequence[Sample]
     targets: np.ndarray
+    conditions: np.ndarray | None = None  # float32 [rows, columns]: scaled
 
     def take(self, rows: np.ndarray) -> "Labelled":
         """The polymers at these positions."""
-        return Labelled([self.samples[row] for row in rows], self.targets[rows])
+        conditions = None if self.conditions is None else self.conditions[rows]
+        return Labelled([self.samples[row] for row in rows], self.targets[rows], conditions)
 
 
 class PropertyNetwork(nn.Module):
-    """Uni-Poly with the paper's 256-128-64-1 MLP for each property."""
+    """Uni-Poly with the paper's 256-128-64-1 MLP for each property, which also reads ``conditions`` columns."""
 
-    def __init__(self, model: UniPoly, properties: int) -> None:
+    def __init__(self, model: UniPoly, properties: int, conditions: int = 0) -> None:
         super().__init__()
         self.model = model
-        self.heads = nn.ModuleList(_head(model.config.width) for _ in range(properties)).to(model.device)
+        self.heads = nn.ModuleList(_head(model.config.width + conditions) for _ in range(properties)).to(model.device)
 
-    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+    def forward(self, batch: Batch, conditions: np.ndarray | None = None) -> tuple[Tensor, Tensor]:
         """Return z-scored predictions [n, properties] and the pooling weights [n, modalities]."""
         fused, weights = self.model(batch)
+        if conditions is not None:
+            fused = torch.cat([fused, to_device(conditions, self.model.device).to(fused.dtype)], dim=1)
         return torch.cat([head(fused) for head in self.heads], dim=1).float(), weights
 
     @torch.no_grad()
-    def predict(self, samples: Sequence[Sample], reader: Reader) -> tuple[np.ndarray, np.ndarray]:
+    def predict(
+        self, samples: Sequence[Sample], reader: Reader, conditions: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Run ``forward`` in evaluation mode and float32, so that a result does not depend on its batch."""
         self.eval()
-        outputs = [self(reader.collate(batch)) for batch in batched(samples, INFERENCE_BATCH)]
+        batches = (slice(start, start + INFERENCE_BATCH) for start in range(0, len(samples), INFERENCE_BATCH))
+        outputs = [
+            self(reader.collate(samples[rows]), None if conditions is None else conditions[rows]) for rows in batches
+        ]
         values, weights = (torch.cat(parts).cpu().numpy() for parts in zip(*outputs, strict=True))
         return values, weights
 
@@ -122,7 +130,8 @@ def fit(
     torch.manual_seed(recipe.seed)
     nn.init.zeros_(model.fusion.score_weight)
     nn.init.zeros_(model.fusion.score_bias)
-    regressor, reader = PropertyNetwork(model, training.targets.shape[1]), Reader(model.config)
+    conditions = 0 if training.conditions is None else training.conditions.shape[1]
+    regressor, reader = PropertyNetwork(model, training.targets.shape[1], conditions), Reader(model.config)
     best = copy.deepcopy(regressor).cpu()
     saved = nn.ModuleDict({"current": regressor, "best": best})
     per_epoch = math.ceil(len(training.samples) / recipe.batch_size)
@@ -194,7 +203,7 @@ def _step(
     samples = [_drop_modalities(sample, recipe.modality_dropout, rng) for sample in batch.samples]
     device = regressor.model.device
     with mixed_precision(device, wanted=device.type == "cuda"):
-        predicted, _ = regressor(reader.collate(samples))
+        predicted, _ = regressor(reader.collate(samples), batch.conditions)
     loss = _losses(predicted, to_device(batch.targets, device), recipe.huber).sum() / np.isfinite(batch.targets).sum()
     optimiser.step(loss)
     return loss.item()
@@ -224,6 +233,6 @@ def _losses(predicted: Tensor, targets: Tensor, huber: float | None) -> Tensor:
 
 def _validation_loss(regressor: PropertyNetwork, reader: Reader, validation: Labelled, recipe: FinetuneRecipe) -> float:
     """The mean loss of each property, averaged over the properties, so that a rare one has an equal say."""
-    predicted, _ = regressor.predict(validation.samples, reader)
+    predicted, _ = regressor.predict(validation.samples, reader, validation.conditions)
     losses = _losses(torch.from_numpy(predicted), torch.from_numpy(validation.targets), recipe.huber).numpy()
     return float(np.mean(losses.sum(axis=0) / np.isfinite(validation.targets).sum(axis=0)))

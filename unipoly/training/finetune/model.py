@@ -5,7 +5,7 @@ domain and intervals in ``properties.npz``.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from zipfile import BadZipFile
@@ -15,7 +15,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 
 from unipoly.errors import UnipolyError
-from unipoly.heads.features.inputs import Inputs, stack_counts
+from unipoly.heads.features.conditions.scaling import ConditionScaling
 from unipoly.heads.saving import archive
 from unipoly.heads.uncertainty.conformal import Calibration
 from unipoly.heads.uncertainty.domain import Domain
@@ -25,6 +25,7 @@ from unipoly.models.folder import ModelCard, not_a_model
 from unipoly.models.reader import Reader
 from unipoly.models.saving import cpu_weights, load_model, save_model
 from unipoly.records import Record
+from unipoly.training.finetune.data import row_inputs, scaled_conditions
 from unipoly.training.finetune.loop import PropertyNetwork
 
 HEADS, PROPERTIES = "heads.safetensors", "properties.npz"
@@ -41,6 +42,8 @@ class Output:
     spread: float
     domain: Domain
     calibration: Calibration
+    conditions: ConditionScaling = field(default_factory=ConditionScaling)  # The same for every property.
+    optional: list[str] = field(default_factory=list)  # The second molecules that some rows had none of.
 
 
 @dataclass(frozen=True)
@@ -52,12 +55,6 @@ class Predictions:
     upper: np.ndarray
     in_domain: np.ndarray
     unit: str | None
-
-
-def domain_inputs(records: Sequence[Record]) -> Inputs:
-    """What a ``Domain`` reads of these polymers."""
-    smiles = np.array([record.smiles for record in records], dtype=object)
-    return Inputs(smiles, stack_counts([record.counts for record in records]), {})
 
 
 def save_finetuned(regressor: PropertyNetwork, outputs: dict[str, Output], folder: Path, card: ModelCard) -> None:
@@ -93,23 +90,29 @@ class FinetunedModel:
                 f"Choose one of those, or run `finetune --property {property}`."
             )
 
-    def predict(self, records: Sequence[Record], property: str) -> Predictions:
-        """Predict one or more records, from all the modalities that each has."""
+    def predict(
+        self, records: Sequence[Record], property: str, conditions: dict[str, np.ndarray] | None = None
+    ) -> Predictions:
+        """Predict one or more records, from all the modalities that each has, and a column for each condition."""
         self.require(property)
         output = self.outputs[property]
-        scores, _ = self._regressor.predict(self._reader.read(records), self._reader)
+        inputs = row_inputs(records, conditions or {})
+        scaled = scaled_conditions(output.conditions, inputs)
+        scores, _ = self._regressor.predict(self._reader.read(records), self._reader, scaled)
         value = scores[:, self.properties.index(property)].astype(float) * output.spread + output.centre
-        novelty, in_domain = output.domain.judge(domain_inputs(records))
+        novelty, in_domain = output.domain.judge(inputs)
         target = Target(property, output.unit, output.log, (output.possible[0], output.possible[1]))
         interval = target.interval(value, output.calibration.half_widths(novelty))
         return Predictions(**interval, in_domain=in_domain, unit=output.unit)
 
     @cached_property
     def _regressor(self) -> PropertyNetwork:
-        regressor = PropertyNetwork(load_model(self.folder).to(pick_device(self._device)), len(self.outputs))
+        model = load_model(self.folder).to(pick_device(self._device))
         try:
-            regressor.heads.load_state_dict(load_file(self.folder / HEADS))
-        except (OSError, SafetensorError, RuntimeError) as error:
+            weights = load_file(self.folder / HEADS)
+            regressor = PropertyNetwork(model, len(self.outputs), weights["0.0.weight"].shape[1] - model.config.width)
+            regressor.heads.load_state_dict(weights)
+        except (OSError, SafetensorError, RuntimeError, KeyError) as error:
             raise not_a_model(self.folder, HEADS) from error
         return regressor
 

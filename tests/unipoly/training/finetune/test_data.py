@@ -27,13 +27,13 @@ def counts(roles):
 )
 def test_a_tenth_is_the_test_set(size, expected):
     data = dataset(size, slice(None))
-    assert counts(assign_roles(data.labels, data.targets, data.unseen([]), seed=0)) == expected
+    assert counts(assign_roles(data.labels, data.polymers, data.targets, data.unseen([]), seed=0)) == expected
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_rare_property_gets_its_own_share_of_each_set(seed):
     data = dataset(1000, slice(None), slice(40))
-    roles = assign_roles(data.labels, data.targets, data.unseen([]), seed)
+    roles = assign_roles(data.labels, data.polymers, data.targets, data.unseen([]), seed)
     assert counts(roles) == [700, 100, 100, 100]
     assert counts(roles[:40]) == [23, 4, 9, 4]
 
@@ -41,14 +41,14 @@ def test_a_rare_property_gets_its_own_share_of_each_set(seed):
 def test_the_seed_alone_decides_the_split():
     data = dataset(100, slice(None))
     first, again, other = (
-        assign_roles(data.labels, data.targets, data.unseen([]), seed).tolist() for seed in (1, 1, 2)
+        assign_roles(data.labels, data.polymers, data.targets, data.unseen([]), seed).tolist() for seed in (1, 1, 2)
     )
     assert first == again != other
 
 
 def test_polymers_that_the_model_has_seen_are_never_held_out():
     data = dataset(200, slice(None))
-    roles = assign_roles(data.labels, data.targets, data.unseen(map(str, range(150))), seed=0)
+    roles = assign_roles(data.labels, data.polymers, data.targets, data.unseen(map(str, range(150))), seed=0)
     assert counts(roles[:150]) == [150, 0, 0, 0]
     assert counts(roles[150:]) == [31, 5, 9, 5]
 

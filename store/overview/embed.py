@@ -1,4 +1,6 @@
-"""The SQL function ``embed``, which gives the vector of any polymer, stored or not."""
+"""The SQL functions that read structures: ``embed`` for any polymer's vector, ``repeat_unit`` for a canonical unit."""
+
+from functools import cache
 
 import duckdb
 import pyarrow as pa
@@ -11,7 +13,7 @@ from unipoly_store.views.connection import Connection
 
 
 def add_embed_function(connection: Connection, state: State) -> list[UnipolyError]:
-    """Define ``embed``. DuckDB wraps what a function raises, so the errors are also kept in the returned list."""
+    """Define them. DuckDB wraps what a function raises, so the errors are also kept in the returned list."""
     failures: list[UnipolyError] = []
     last: dict[tuple[str, str], list[float] | None] = {}  # A constant argument arrives again with every chunk of rows.
 
@@ -25,6 +27,16 @@ def add_embed_function(connection: Connection, state: State) -> list[UnipolyErro
             raise
         return pa.array([last[key] for key in wanted], pa.list_(pa.float32(), VECTOR_SIZE))
 
+    @cache
+    def unit(text: str) -> str:
+        from unipoly_store.overview.finding import read_unit
+
+        try:
+            return read_unit(text)
+        except UnipolyError as error:
+            failures.append(error)
+            raise
+
     text, vector = duckdb.sqltype("VARCHAR"), duckdb.sqltype(f"FLOAT[{VECTOR_SIZE}]")
     connection.create_function(
         "embed_column",
@@ -35,11 +47,12 @@ def add_embed_function(connection: Connection, state: State) -> list[UnipolyErro
         null_handling=FunctionNullHandling.SPECIAL,
     )
     connection.execute("CREATE MACRO embed(s) AS embed_column(s, 'fused'), (s, c) AS embed_column(s, c)")
+    connection.create_function("repeat_unit", unit, [text], text)
     return failures
 
 
 def _compute(state: State, wanted: set[tuple[str, str]]) -> dict[tuple[str, str], list[float] | None]:
-    from unipoly.chem.identity import canonical_smiles
+    from unipoly.chem.notations.registry import read_polymer
     from unipoly_store.vectors.compute import vectors_for
 
     found: dict[tuple[str, str], list[float] | None] = {key: None for key in wanted if key[0] is None}
@@ -47,6 +60,6 @@ def _compute(state: State, wanted: set[tuple[str, str]]) -> dict[tuple[str, str]
         if column not in VECTOR_COLUMNS:
             raise UnipolyError(f"embed() knows no vector '{column}'. Choose from {', '.join(VECTOR_COLUMNS)}.")
         keys = [key for key in wanted if key[1] == column and key[0] is not None]
-        rows = vectors_for(state, [canonical_smiles(text) for text, _ in keys], [column])
+        rows = vectors_for(state, [read_polymer(text).key for text, _ in keys], [column])
         found.update(zip(keys, rows[column].to_pylist(), strict=True))
     return found
