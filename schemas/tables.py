@@ -1,4 +1,4 @@
-"""The Arrow schema of each table in a store. ``docs/store.md`` describes the format."""
+"""The Arrow schema of each table in a store. ``docs/storage.md`` describes the format."""
 
 import pyarrow as pa
 

@@ -118,9 +118,12 @@ class LlmJob:
             os.fsync(journal.fileno())
 
     def _read_journal(self) -> list[dict[str, str]]:
-        """The whole lines. A kill may have cut the last one short."""
-        lines = self._journal.read_text(encoding="utf-8").split("\n")[:-1] if self._journal.exists() else []
-        return [json.loads(line) for line in lines]
+        """The lines that can be read. A kill may have cut one short."""
+        rows = []
+        for line in self._journal.read_bytes().splitlines() if self._journal.exists() else []:
+            with contextlib.suppress(ValueError):
+                rows.append(json.loads(line))
+        return rows
 
     def _archive_journal(self) -> None:
         if rows := self._read_journal():

@@ -22,7 +22,6 @@ from unipoly_store.ingestion.summary import IngestSummary, count_measurements, c
 from unipoly_store.schemas.properties import BUILTIN, Property
 from unipoly_store.storage.catalog import Catalog, Source
 from unipoly_store.storage.database import Database
-from unipoly_store.storage.rekeying import refresh_keys
 from unipoly_store.storage.state import State
 from unipoly_store.storage.transaction import Transaction
 from unipoly_store.vectors.spaces import set_captions
@@ -107,7 +106,6 @@ def _store(
     append: bool,
     progress: Progress,
 ) -> IngestSummary:
-    refresh_keys(transaction)
     files = sources.assign_sources(transaction, request.files)
     stand_ins = sources.stand_ins(transaction, request.files, files)
     sources.resolve(connection, transaction.state, files)

@@ -5,7 +5,6 @@ import functools
 import inspect
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
@@ -103,9 +102,8 @@ def _head_damage(state: State, name: str) -> DamageError | None:
 
 
 def _read_head(state: State, name: str) -> None:
-    from unipoly_store.learning.saved import held_out, load_fitted, read_cards
+    from unipoly_store.learning.saved import held_out, load_fitted, read_card
 
-    alone = State(state.path, replace(state.catalog, heads={name: state.catalog.heads[name]}))
-    (card,) = read_cards(alone)
-    load_fitted(alone, card)
-    held_out(alone, card)
+    card = read_card(state, name)
+    load_fitted(state, card)
+    held_out(state, card)

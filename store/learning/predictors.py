@@ -137,7 +137,7 @@ class Finetuned:
 
 
 def _choose_cards(state: State, properties: Sequence[str], head: str | None) -> list[saved.HeadCard]:
-    newest = {card.property: card for card in saved.read_cards(state) if head in (None, card.head)}
+    newest = {key.rpartition(":")[0]: key for key in state.catalog.heads if head in (None, key.rpartition(":")[2])}
     names = list(dict.fromkeys(state.find_property(name).name for name in properties)) or list(newest)
     kind, option = (f"{head} head", f" --head {head.partition('+')[0]}") if head else ("head", "")
     if not names:
@@ -146,7 +146,7 @@ def _choose_cards(state: State, properties: Sequence[str], head: str | None) -> 
         fix = f"Run: unipoly-store train --property {name}{option}"
         if name not in newest:
             raise UnipolyError(f"There is no {kind} for {name}. {fix}")
-        card = newest[name]
+        card = saved.read_card(state, newest[name])
         if reason := saved.unusable(state, card):
             raise UnipolyError(f"The head for {name} cannot be used, as {reason} after it was trained. {fix}")
         if reason := state.cached(("stale", card.name()), partial(saved.staleness, state, card)):

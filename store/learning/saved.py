@@ -1,6 +1,7 @@
 """Heads on disk: a folder each, with a JSON card, the fitted arrays and the held-out predictions."""
 
 import json
+import logging
 import zipfile
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from unipoly.heads.features.inputs import Inputs
     from unipoly.heads.known.helped import Helper
 
+
+logger = logging.getLogger(__name__)
 
 _LISTING = pa.schema(
     [
@@ -93,8 +96,14 @@ def save_head(transaction: Transaction, card: HeadCard, fitted: FittedHead, held
 
 
 def read_cards(state: State) -> list[HeadCard]:
-    """The card of each head, oldest first."""
-    return [read_card(state, name) for name in state.catalog.heads]
+    """The card of each head, oldest first. One that is damaged is left out, with a warning."""
+    cards = []
+    for name in state.catalog.heads:
+        try:
+            cards.append(read_card(state, name))
+        except UnipolyError as error:
+            logger.warning("%s", error)
+    return cards
 
 
 def read_card(state: State, name: str) -> HeadCard:

@@ -22,6 +22,7 @@ from unipoly_store.storage.catalog_files import (
 from unipoly_store.storage.errors import DamageError
 from unipoly_store.storage.formats.upgrade import Cure, upgrade
 from unipoly_store.storage.housekeeping import refresh_mirror, tidy
+from unipoly_store.storage.rekeying import refresh_keys
 from unipoly_store.storage.snapshot_files import (
     drop_older_snapshots,
     format_of_snapshots,
@@ -78,7 +79,7 @@ class Database:
 
     @contextmanager
     def write(self, *, create: bool = False, cure: Cure | None = None) -> Iterator[Transaction]:
-        """Wait for the writer's lock, and upgrade an older store. The transaction commits if the block succeeds.
+        """Wait for the writer's lock, and bring an older store up to date. The block commits if it succeeds.
 
         A job that is a ``cure`` is not stopped in the upgrade by the damage that it cures.
         """
@@ -98,6 +99,8 @@ class Database:
             keep_spare(self.path)
             leases.offer(self.path, transaction.catalog)
             try:
+                if cure is None:
+                    refresh_keys(transaction)
                 yield transaction
                 transaction.commit()
             except BaseException:

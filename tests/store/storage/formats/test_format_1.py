@@ -23,7 +23,10 @@ def test_its_tables_and_snapshot_are_whole(store):
     views = ("polymers", "embeddings", "descriptors", "measurements", "predictions", "rejects")
     assert [store.sql(f"FROM {view}").num_rows for view in views] == [12, 12, 12, 15, 0, 2]
     # A polymer was removed after the head was trained, so its predictions are kept but not shown.
-    assert (store.read().count("predictions"), store.info()["heads"][0][0]["stale"].as_py()) == (12, "the labels changed")
+    assert (store.read().count("predictions"), store.info()["heads"][0][0]["stale"].as_py()) == (
+        12,
+        "the labels changed",
+    )
     assert store.sql("FROM polymers", snapshot="first").num_rows == 13
     (polystyrene,) = store.show("*C(c1ccccc1)C*").to_pylist()
     assert (polystyrene["polymer_id"], polystyrene["names"]) == ("pe9ff72b44686ce2", ["polystyrene", "PS"])

@@ -111,6 +111,27 @@ def test_the_first_write_upgrades_it_and_its_snapshot(store, recorded):
     same(store.predict("density", recorded["candidates"]), recorded["snapshot_head"], 1e-3)
 
 
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_its_conditions_are_typed(store, upgraded):
+    if upgraded:
+        write_nothing(store)
+    query = "SELECT name, number, c.unit, text FROM conditions c JOIN measurements USING (measurement_id) WHERE raw = ?"
+    assert [tuple(row.values()) for row in store.sql(f"{query} ORDER BY 1", ["345 ± 2"]).to_pylist()] == [
+        ("atmosphere", None, None, "nitrogen"),
+        ("method", None, None, "DSC"),
+        ("mn", 3000, "g/mol", None),
+    ]
+
+
+def test_ingesting_its_files_again_picks_up_the_copolymer_that_was_set_aside(store):
+    query = "SELECT polymer_id, property, value, raw FROM measurements ORDER BY ALL"
+    before = store.sql(query).to_pylist()
+    summary = store.ingest([store.path.parent / name for name in ("handbook.csv", "lab.csv")])
+    new = [row for row in store.sql(query).to_pylist() if row not in before]
+    assert (summary.polymers_added, summary.polymers_removed, store.sql(query).num_rows) == (1, 0, len(before) + 1)
+    assert [(store.show(row["polymer_id"])["kind"][0].as_py(), row["value"]) for row in new] == [("random", 380)]
+
+
 def test_its_finetuned_model_still_predicts(store, recorded):
     same(
         store.predict("tg", recorded["candidates"], model=store.path.parent / "finetuned"), recorded["finetuned"], 1e-3
