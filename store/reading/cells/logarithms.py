@@ -16,7 +16,7 @@ LOG_WORD = (
     r"(?:[ _-](?:scaled?|transformed|units?))?(?:[ _]of(?![^\W_]))?"
 )
 _IN_FRONT = re.compile(rf"{LOG_WORD}(?: ?[(\[](?P<inner>.*)[)\]]|[ _](?P<rest>.+))", re.IGNORECASE)
-_BEHIND = re.compile(rf"(?P<rest>.+?)[ ,_]+\(?{LOG_WORD}\)?", re.IGNORECASE)
+_BEHIND = re.compile(rf"(?:[(\[](?P<inner>.+?)[)\]]|(?P<rest>.+?))[ ,_]+\(?{LOG_WORD}\)?", re.IGNORECASE)
 _NAMES = {1.0: "log10", math.log10(math.e): "ln", math.log10(2): "log2"}
 
 
@@ -39,7 +39,5 @@ def is_bare_logarithm(text: str) -> bool:
 def split_logarithm(unit: str) -> tuple[float, str]:
     """A unit's decades and its linear unit: "log10(ohm cm)" gives (1, "ohm cm"), and "MPa" gives (0, "MPa")."""
     text = plain_signs(unit)
-    if word := _IN_FRONT.fullmatch(text):
-        return decades(word), word["rest"] or word["inner"]
-    word = _BEHIND.fullmatch(text)
-    return (decades(word), word["rest"]) if word else (0.0, unit)
+    word = _IN_FRONT.fullmatch(text) or _BEHIND.fullmatch(text)
+    return (decades(word), word["rest"] or word["inner"]) if word else (0.0, unit)
