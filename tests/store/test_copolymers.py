@@ -28,7 +28,7 @@ def series(tmp_path_factory):
     for place, first in enumerate(UNITS):
         for second in list(UNITS)[place + 1 :]:
             rows += [f",{first} {n} wt% + {second},{fox(first, second, n / 100):.1f}" for n in (15, 35, 55, 75, 90)]
-    rows += [f"SAN,{PAN} 25 wt% + *C(c1ccccc1)C*,375", f",block: {SAN},", f",blend: {SAN},", f"unknown,{PS} + *CC*,300"]
+    rows += [f"SAN,{PAN} 25 wt% + *C(c1ccccc1)C*,375", f",block: {SAN},", f",blend: {SAN},", f"vague,{PS} + *CC*,300"]
     rows += ["EVA,*CC* 30 mol% + *CC(*)OC(C)=O 70 mol%,", f"bad,{PS} 70 wt% + {PAN} 70 wt%,1"]
     (folder / "series.csv").write_text("\n".join(["name,smiles,Tg (K)", *rows]))
     store = PolymerStore(folder / "store")
@@ -51,7 +51,7 @@ def test_mole_shares_count_the_unit_as_written(series):
     (eva,) = series.show("EVA").to_pylist()
     assert eva["smiles"] == "*CC(*)OC(C)=O 70 mol% + *CC* 30 mol%"
     assert eva["components"][1] == {"smiles": "*C*", "mole_fraction": 0.3, "mass_fraction": pytest.approx(0.1225, 1e-3)}
-    assert series.show("unknown")["components"][0][0]["mass_fraction"].as_py() is None
+    assert series.show("vague")["components"][0][0]["mass_fraction"].as_py() is None
     assert series.sql("FROM polymers WHERE smiles = '*C*'").num_rows == 0
 
 
@@ -66,7 +66,7 @@ def test_a_new_copolymer_finds_its_series_and_has_the_vector_that_it_would_be_st
 
 def test_polymers_are_found_by_a_unit_or_a_pattern_in_any_unit(series):
     assert series.search(has_unit="*C(C#N)C*", k=99).num_rows == series.search(contains="C#N", k=99).num_rows == 18
-    assert sorted(series.search(has_unit="ethylene")["name"].to_pylist()) == ["EVA", "unknown"]
+    assert sorted(series.search(has_unit="ethylene")["name"].to_pylist()) == ["EVA", "vague"]
     assert series.search(has_unit=["styrene", PAN], where="kind != 'random'").num_rows == 2
     assert series.sql("FROM components WHERE smiles = repeat_unit('*CC*')").num_rows == 2
     across = series.search(contains="N#CCCCc1ccccc1", k=99, show=["kind"])
@@ -109,9 +109,9 @@ def test_exports_and_pictures_show_every_unit(series, tmp_path, cli):
     assert sorted(Chem.MolToSmiles(mol).split(".")) == ["CCC#N", "CCc1ccccc1"]
     assert cli("show", "SAN", "--output", tmp_path / "san.svg", store=series).exit_code == 0
     assert (tmp_path / "san.svg").read_text().count(">%<") == 2
-    series.export(tmp_path / "all.csv", where="tg IS NULL OR name IS NULL OR name != 'unknown'")
+    series.export(tmp_path / "all.csv")
     listed = json.loads(cli("search", "--file", tmp_path / "all.csv", "-k", 1, "--format", "json", store=series).stdout)
-    assert [hit["input"] for hit in listed] == [hit["smiles"] for hit in listed] and len(listed) == 37
+    assert len({hit["polymer_id"] for hit in listed}) == 38 and {hit["similarity"] for hit in listed} == {1}
 
 
 def test_a_copolymer_takes_a_new_caption_and_can_be_removed(series, tmp_path):

@@ -76,7 +76,7 @@ def test_a_file_gives_each_row_its_own_conditions_in_order(samples, write_csv):
     [
         ("chi", {}, "--at solvent="),
         ("softening", {"temperature": "25C"}, "They read mn"),
-        ("softening", {"mn": "3 K"}, "mn"),
+        ("softening", {"mn": "3 MPa"}, "mn"),
     ],
 )
 def test_conditions_that_are_missing_or_not_learned_are_refused(samples, name, at, message):
