@@ -48,7 +48,9 @@ def with_brackets(text: str) -> str:
 
 def outermost(text: str) -> tuple[str, list[str]]:
     """The text with ``OBJECT`` for each outermost stochastic object, and what stands in their braces."""
-    around, objects, depth, start = [], [], 0, 0
+    around: list[str] = []
+    objects: list[str] = []
+    depth = start = 0
     for brace in re.finditer("[{}]", text):
         depth += 1 if brace[0] == "{" else -1
         if depth < 0:
