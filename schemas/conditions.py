@@ -31,7 +31,7 @@ _SIZED = "(gpc|sec|nmr|mal+s|exp|app|polymer|total)?"
 _AMOUNT = (
     "(amount|content|load(ing)?|c|conc(entration)?|(mole?|weight|wt|mass|vol(ume)?)?frac(tion)?|ratio|wt|mol|vol|phr)"
 )
-_NAMED = "(name|type|smiles|species)?"
+_NAMED = "(s|name|type|smiles|species)?"
 _PERCENT = (0.0, 100.0)
 _CHAIN = (50.0, 1e10)
 _MOLECULES = {

@@ -17,6 +17,7 @@ from unipoly_store.schemas.properties import BUILTIN
 
 # These describe a sample, and are as often the thing measured. A file with no other values gives the first it has.
 OF_SAMPLE = (("crystallinity",), (*MOLAR_MASSES, "dp", "dispersity"))
+_AMOUNTS = tuple(name for name, each in CONDITIONS.items() if each.type == "number" and each.unit is None)
 _AMOUNT = re.compile(r"amount|loading|content|dosage|phr|(wt|weight|mol|vol)(_pct|_percent)?")
 _OF_SOLUTION = re.compile(r"(polymer_)?((mole?|molar|weight|wt|mass|vol|volume)_?frac(tion)?|phi)(_of)?(_polymer)?")
 
@@ -68,9 +69,9 @@ def find_amounts(columns: list[Column], has_parts: bool) -> None:
 
 
 def spell_conditions(columns: list[Column]) -> None:
-    """Give each condition its spelling. References and statistics have none, and no two columns share a name."""
+    """Give each condition its spelling. References and statistics have none. Only a name and its SMILES share one."""
     by_key = {column.key: column for column in columns if column.owner is None}
-    taken: set[tuple[int | None, str]] = set()
+    taken: set[tuple[int | None, str, bool | None]] = set()
     for column in columns:
         if column.role != "condition":
             column.spelling = None
@@ -79,8 +80,8 @@ def spell_conditions(columns: list[Column]) -> None:
         if spelling is None:
             continue
         names = (spelling.name, *_other_names(column, spelling), f"{spelling.name}_{column.index + 1}")
-        name = next(name for name in names if (column.owner, name) not in taken)
-        taken.add((column.owner, name))
+        name = next(name for name in names if (column.owner, name, spelling.smiles) not in taken)
+        taken.add((column.owner, name, spelling.smiles))
         column.spelling = replace(spelling, name=name)
         units = by_key.get(f"{column.key}_unit") or by_key.get(f"{column.key}_units")
         if units is not None and column.owner is None:
@@ -105,8 +106,8 @@ def _other_names(column: Column, spelling: Spelling) -> list[str]:
 
 
 def measure_sample(columns: list[Column]) -> bool:
-    """Make properties of a file's crystallinity, or else its molar masses. Returns whether it has any."""
-    for names in OF_SAMPLE:
+    """Make properties of a file's crystallinity, or else its molar masses, or its amounts. True if it has any."""
+    for names in (*OF_SAMPLE, _AMOUNTS):
         found = [each for each in columns if each.spelling and each.spelling.name in names and not each.chosen]
         for column in found:
             column.role, column.spelling = "measured", None

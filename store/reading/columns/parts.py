@@ -80,10 +80,10 @@ def holds_numbers(table: Table, column: Column) -> bool:
     return 2 * sum(bool(share_numbers(cell)) for cell in cells) > len(cells)
 
 
-def share_numbers(cell: str) -> tuple[float, ...]:
+def share_numbers(cell: str, listed: bool = True) -> tuple[float, ...]:
     """The numbers in a cell of shares, and none if it holds anything else."""
     try:
-        return read_shares(cell, listed=True).numbers
+        return read_shares(cell, listed).numbers
     except StructureError:
         return ()
 

@@ -15,7 +15,7 @@ def infer_condition_unit(name: str, values: Collection[float]) -> tuple[str, str
         return None
     low, high = min(values), max(values)
     if name in _ONLY_UNIT:
-        return _ONLY_UNIT[name], "its being the only unit in use"
+        return _ONLY_UNIT[name], "there being no other in use"
     if name == "temperature":
         return _temperature_unit(values)
     if name in MOLAR_MASSES:
@@ -38,5 +38,5 @@ def _temperature_unit(values: Collection[float]) -> tuple[str, str] | None:
         return "K", "most values ending in .15"
     # A cryogenic series in kelvin goes on to room temperature, or starts lower.
     if 20 <= low <= 40 and high < 250:
-        return "°C", f"the values running from {low:g} to {high:g}"
+        return "°C", f"a lowest value of {low:g}"
     return None

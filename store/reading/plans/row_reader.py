@@ -9,7 +9,7 @@ from unipoly_store.reading.cells.numbers import PLAIN_NUMBER, CellError
 from unipoly_store.reading.cells.text import is_missing, shorten, tidy
 from unipoly_store.reading.columns.column import Column
 from unipoly_store.reading.formats.sheet import Damaged
-from unipoly_store.reading.plans.settings import SettingReader, with_own_conditions
+from unipoly_store.reading.plans.settings import SettingReader, with_degree, with_own_conditions
 from unipoly_store.reading.plans.table import TablePlan, ValueColumn
 from unipoly_store.reading.rows import BadCell, Row
 
@@ -51,6 +51,8 @@ class RowReader:
         self._add_facts(row, cells)
         self._polymers.read(row, cells)
         row.setting = self._settings.read(cells)
+        if row.statement and row.statement.degree:
+            row.setting = with_degree(row.setting, row.statement.degree)
         conditions = _labelled(self._conditions, cells)
         row.metadata = _labelled(self._metadata, cells)
         if row.structure:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from unipoly.errors import UnipolyError
+from unipoly_store.reading.cells.spellings import standard_spelling
 from unipoly_store.reading.cells.text import is_missing, shorten
 from unipoly_store.reading.columns.column import Column
 from unipoly_store.reading.conditions.entries import spell_key
@@ -51,13 +52,19 @@ def settle_column(column: Column, cells: Collection[str], rows: int, options: Op
             f"with --unit {spelling.name}=UNIT, or rename it with --column {typed_option(column.label, 'NAME')}."
         )
     if spelling.unit is not None:
-        return f"{spelling.unit or 'a pure number'}, {f'inferred from {settled.reason}' if settled.reason else origin}"
+        origin = f"inferred from {settled.reason}" if settled.reason else origin
+        return f"{_shown(spelling.unit)}, {origin}"
     if not settled.bare or condition is None:
         return None
     if origin == _UNSTATED or (len(settled.bare) == 1 and rows >= _MANY_ROWS):
         return f"no unit stated, so kept as a bare number; give one with --unit {spelling.name}=UNIT"
     examples = " or ".join(f"--unit {spelling.name}={unit}" for unit in _EXAMPLES.get(condition.unit or "", ("UNIT",)))
     raise UnipolyError(f"{shorten(column.label)} has no unit, and several fit its values. Say which with {examples}.")
+
+
+def _shown(unit: str) -> str:
+    """A share keeps its basis, which the standard spelling would drop."""
+    return unit if "%" in unit or "fraction" in unit else standard_spelling(unit) or "a pure number"
 
 
 def _with_option(column: Column, spelling: Spelling, options: Options) -> tuple[Spelling, str]:
@@ -82,10 +89,7 @@ class SettingReader:
     """Reads the setting that some condition columns state."""
 
     def __init__(self, columns: Iterable[Column]) -> None:
-        # Free text comes first, so that a column of its own overrides what that says.
-        self._columns = sorted(
-            (each for each in columns if each.spelling), key=lambda each: "condition" not in each.key
-        )
+        self._columns = sorted((each for each in columns if each.spelling), key=_precedence)
         self._indices = [at for each in self._columns for at in (each.index, each.units) if at is not None]
         self._settings: dict[tuple[str, ...], Setting] = {}
 
@@ -98,11 +102,21 @@ class SettingReader:
         return setting
 
 
+def _precedence(column: Column) -> tuple[bool, bool, bool]:
+    """A value's own column overrides the row's, any column overrides free text, and a SMILES overrides a name."""
+    return column.owner is not None, "condition" not in column.key, "smiles" in column.text.lower()
+
+
 def _values(column: Column, cells: list[str]) -> tuple[ConditionValue, ...]:
     assert column.spelling is not None
     has_unit = column.units is not None and not is_missing(cells[column.units])
     spelling = replace(column.spelling, unit=cells[column.units or 0]) if has_unit else column.spelling
     return typed_values(spelling, cells[column.index])
+
+
+def with_degree(setting: Setting, degree: float) -> Setting:
+    """A setting with the degree of polymerisation that a structure gives, unless a column gives one."""
+    return _latest([ConditionValue("dp", degree, ""), *setting])
 
 
 def with_own_conditions(setting: Setting, shared: dict[str, str], own: dict[str, str]) -> Setting:

@@ -35,7 +35,8 @@ _OF_KINDS = re.compile(r"(polymer)?kind|copolymer(type|kind|architecture)?|seque
 _COPOLYMERS = r"EVAc?|EVOH|SAN|ABS|ASA|SBR|H?NBR|PLGA|EPDM|EPR|PHBV|PHBH|PBAT|PBSA|PETG|FEP|HIPS|SBS|SEBS|SIS"
 _COPOLYMER = re.compile(rf"(?:{_COPOLYMERS}|P\(?VDF[-/](?:HFP|TrFE|CTFE)\)?)(?![^\W\d])")
 _POLYMER = r"(?:P(?![A-Z]*DA\b|PD\b)[A-Za-z\d]{0,6}[A-Z\d]c?|[Pp]oly.+|ABS|SAN|NR|(?:[HL]D|[isa])P[EPS]|[Nn]ylon.*)"
-_SLASHED = re.compile(rf"[\d. %]*({_POLYMER}) ?[/+:] ?[\d. %]*({_POLYMER})(?:[ /+(_-].*)?")
+_SHARE = r"(?: ?\(?[\d.]{1,6} ?(?:wt|mol)? ?%?\)?)? ?"
+_SLASHED = re.compile(rf"{_SHARE}({_POLYMER}){_SHARE}[/+:]{_SHARE}({_POLYMER})(?:[ /+(_-].*)?")
 _SYNONYMS = ({"PEO", "PEG", "POE"}, {"PVA", "PVOH", "PVAL", "PVAC"}, {"PPO", "PPE", "PPG"}, {"PLA", "PLLA", "PDLLA"})
 _MAY_SAY = re.compile(rf"[-_/+:]|{'|'.join(_WORDS.values())}|{_COPOLYMERS}", re.IGNORECASE)
 _ACID = re.compile(r"anhydride|acid|isocyanate|(oyl|yl) chloride|epichlorohydrin|phosgene", re.IGNORECASE)
@@ -44,7 +45,7 @@ _CONJUGATED = re.compile(r"fluoren|thiophen|carbazol|thiadiazol", re.IGNORECASE)
 
 
 @lru_cache(maxsize=4096)
-def kind_in_cell(header: str, cell: str) -> str | None:
+def kind_in_cell(header: str, cell: str, is_of_kinds: bool = False) -> str | None:
     """The kind that a cell of a kind or class column states, ``SEVERAL``, ``UNKNOWN``, or None if it says nothing."""
     if is_missing(cell):
         return None
@@ -59,7 +60,7 @@ def kind_in_cell(header: str, cell: str) -> str | None:
         return kind
     if (re.fullmatch(r"(is)?(copolymer|blend|block)(type)?", key) and _YES.match(text)) or key.startswith("blend"):
         return _in_words(key.removeprefix("is").removesuffix("type")) or SEVERAL
-    return UNKNOWN if _OF_KINDS.fullmatch(key) and text.lower() != "linear" else None
+    return UNKNOWN if (is_of_kinds or _OF_KINDS.fullmatch(key)) and text.lower() != "linear" else None
 
 
 def kind_in_header(header: str) -> str | None:

@@ -96,7 +96,7 @@ class Monomers:
                 self._read[text] = _question(text, error)
             except StructureError as error:
                 fix = f" Or define it with --monomer {typed_option(text[:80], 'SMILES')}."
-                self._read[text] = StructureError(f"{error}{fix * (not looks_like_smiles(text))}", error.cause)
+                self._read[text] = StructureError(f"{error}{fix * (text.isalpha() or not looks_like_smiles(text))}", error.cause)
         return self._read[text]
 
     def _monomer(self, text: str) -> Monomer:

@@ -62,11 +62,12 @@ def read_shares(cell: str, listed: bool = False) -> Shares:
 
 
 def _split(text: str) -> list[str]:
-    """A comma is decimal where another mark parts the numbers, and in a lone 0,3."""
+    """A comma is decimal where another mark parts the numbers, and between two numbers that do not make 100."""
     for gap in (r"[/:;|]", r", ", r"(?<=\d) ?-(?=[ \d])", r"(?<=\d) +(?=\d)"):
         if len(parts := re.split(gap, text)) > 1 and "±" not in text:
             return parts
-    return [text] if re.fullmatch(r"0,\d+|\d+,\d", text) else text.split(",")
+    pair = re.fullmatch(r"(\d+),(\d+)", text)
+    return [text] if pair and (pair[1] == "0" or int(pair[1]) + int(pair[2]) != 100) else text.split(",")
 
 
 def _number(text: str, cell: str) -> float:

@@ -51,7 +51,8 @@ def structure_column(headers: list[str], rows: list[list[str]], place: str, opti
 def _first_part(headers: list[str], free: list[int], options: Options) -> int | None:
     parts = [at for at in free if _names_part(headers[at], options)]
     holders = [at for at in parts if (part := read_part(headers[at])) and not part.is_share]
-    return holders[0] if holders else parts[0] if len(parts) > 1 else None
+    names = [name for at in parts if (part := read_part(headers[at])) for name in part.names]
+    return holders[0] if holders else parts[0] if len(names) > 1 else None
 
 
 def _names_part(header: str, options: Options) -> bool:

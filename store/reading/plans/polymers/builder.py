@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from unipoly.chem.notations.line import read_line
 from unipoly.chem.notations.placeholders import NOTATION as PLACEHOLDERS
 from unipoly.chem.notations.registry import read_statement
 from unipoly.chem.statement import ALTERNATING, HOMOPOLYMER, RANDOM, Statement
@@ -73,6 +74,8 @@ class Builder:
                     return Built(statement, entry.text)
                 if len(statement.units) > 1:
                     return self._listed(statement, cells)
+            elif "%" in entry.text and (line := read_line(entry.text)) and line.shares:
+                return self._named_line(line)
             elif len(listed := self._monomers.split(entry.text)) > 1:
                 filled = {str(at): Entry(text, is_monomer=True) for at, text in enumerate(listed, 1)}
         entries = {key: _as_unit(entry) for key, entry in filled.items()}
@@ -96,13 +99,19 @@ class Builder:
         built = self._assembled(entries, cells, {})
         return replace(built, statement=replace(built.statement, kind=statement.kind, notation=statement.notation))
 
+    def _named_line(self, line: Statement) -> Built:
+        """A cell such as "styrene 70 mol% + BA 30 mol%"."""
+        entries = [Entry(text, True, share) for text, share in zip(line.units, line.shares, strict=True)]
+        statement = assemble(entries, line.whole, line.basis or self._monomers.options.shares, self._monomers)
+        return Built(replace(statement, kind=line.kind if len(statement.units) > 1 else None))
+
     def _assembled(self, entries: dict[str, Entry], cells: Cells, names: dict[str, list[str]]) -> Built:
         scale = self.shares.read(entries, cells, names) if self._composition.shares else Scale()
         if not entries:
             return Built(Statement(("",)), "")
         statement = assemble(list(entries.values()), scale.whole, scale.basis, self._monomers)
         has_shares = any(entry.share is not None for entry in entries.values())
-        is_series = len(self._slots.sources) > 1 or len(self._composition.shares) > 1 or len(entries) > 1
+        is_series = len(self._slots.sources) > 1 or any(each.names for each in self._composition.shares)
         is_end = len(statement.units) == 1 and ((has_shares and is_series) or len(entries) > 1)
         return Built(statement, scale=scale, is_end=is_end or self._is_zero(cells))
 
@@ -190,7 +199,8 @@ def _with_kind(built: Built, claim: Claim) -> Built:
     statement, kind = built.statement, claim.kind
     if len(statement.units) == 1:
         is_dyad = kind == ALTERNATING and not is_one_monomer(statement.units[0])
-        if kind == HOMOPOLYMER or built.is_end or is_dyad or not statement.units[0]:
+        is_idle = kind == HOMOPOLYMER or (kind == UNKNOWN and "copolymer" not in claim.source.lower())
+        if is_idle or built.is_end or is_dyad or not statement.units[0]:
             return built
         raise StructureError(
             f"{claim.source}, but only one unit is given. Give each unit of the copolymer or blend, as in "

@@ -12,16 +12,18 @@ from unipoly_store.reading.columns.column import Column
 from unipoly_store.reading.columns.composition import Composition
 from unipoly_store.reading.options import typed_option
 from unipoly_store.reading.plans.polymers.builder import Builder, Built, Claim
+from unipoly_store.reading.plans.polymers.shares import Scale
 from unipoly_store.reading.rows import Row
 from unipoly_store.reading.structures.assembly import UNCLEAR_BASIS
 from unipoly_store.reading.structures.comparison import same_polymer
 from unipoly_store.reading.structures.ends import placeholder_ends
-from unipoly_store.reading.structures.kinds import SEVERAL, kind_in_cell, kind_in_header, kind_in_name
+from unipoly_store.reading.structures.kinds import SEVERAL, UNKNOWN, kind_in_cell, kind_in_header, kind_in_name
 from unipoly_store.reading.structures.monomers import AMBIGUOUS_MONOMER
 from unipoly_store.reading.structures.parts import NAME, UNIT
 from unipoly_store.reading.tables.layout import Table
 
 Key = tuple[str, ...]  # A row's cells that speak of its polymer.
+_VAGUENESS = {SEVERAL: 1, UNKNOWN: 2, HOMOPOLYMER: 3}
 _MOST_KEPT = 50_000
 _MOST_NOTED_MONOMERS = 100
 
@@ -122,6 +124,7 @@ class PolymerReader:
             if given is None:
                 raise StructureError("", UNCLEAR_BASIS)
             built = replace(built, statement=(statement := replace(statement, basis=given)), text=None)
+            built = replace(built, scale=Scale(statement.whole, given, "from --shares"))
         if noted:
             self._note_all(built)
         text = built.text if built.text is not None else write_line(statement)
@@ -134,11 +137,11 @@ class PolymerReader:
         claims = [
             Claim(kind, f"{column.label} is {shorten(cells[column.index])}", True)
             for column in self._kinds
-            if (kind := kind_in_cell(column.text, cells[column.index]))
+            if (kind := kind_in_cell(column.text, cells[column.index], column.chosen))
         ]
         if name and not any(claim.kind == HOMOPOLYMER for claim in claims):
             claims.append(Claim(kind_in_name(name) or SEVERAL, f"It is named {shorten(name)}", False))
-        return min(claims, key=lambda claim: (claim.kind == HOMOPOLYMER, claim.kind == SEVERAL), default=None)
+        return min(claims, key=lambda claim: _VAGUENESS.get(claim.kind, 0), default=None)
 
     def _own_names(self, cells: dict[int, str]) -> tuple[str, ...]:
         """A part's name is the polymer's where the row has no other part."""

@@ -43,7 +43,8 @@ class ShareReader:
     def survey(self, rows: Iterable[Cells]) -> None:
         """Learn from the whole table whether bare shares are fractions, percentages or ratios."""
         distinct = {tuple(cells[each.column.index] for each in self._columns) for cells in rows}
-        found = [[number for cell in cells for number in share_numbers(cell)] for cells in distinct]
+        lists = [each.is_list for each in self._columns]
+        found = [[number for numbers in map(share_numbers, cells, lists) for number in numbers] for cells in distinct]
         self._highest = max((number for numbers in found for number in numbers), default=0.0)
         sums = [math.fsum(numbers) for numbers in found if sum(map(bool, numbers)) > 1]
         is_named = any("frac" in each.part.family for each in self._columns)
