@@ -19,7 +19,7 @@ from unipoly_store.reading.columns.parts import (
 from unipoly_store.reading.columns.shares import ShareColumn, ShareFinder
 from unipoly_store.reading.options import typed_option
 from unipoly_store.reading.structures.monomers import Monomers
-from unipoly_store.reading.structures.parts import LENGTH, UNIT
+from unipoly_store.reading.structures.parts import LENGTH, UNIT, Part
 from unipoly_store.reading.structures.shares import VOLUME
 from unipoly_store.reading.tables.layout import Table
 
@@ -40,6 +40,8 @@ class Composition:
 def find_composition(table: Table, columns: list[Column], monomers: Monomers) -> Composition:
     """Find the parts and shares, and give their columns their roles."""
     parts = read_parts(table, columns)
+    if table.has_late_rows and any(_needs_rows(table, column, part) for column, part in parts.items()):
+        table = table.with_late_rows([column.index for column, part in parts.items() if not part.names])
     slots = find_slots(table, columns, parts, monomers)
     held = {source.column for sources in slots.sources.values() for source in sources}
     is_listed = any(map(_has_several_units, table.filled(table.structure)))
@@ -58,6 +60,11 @@ def find_composition(table: Table, columns: list[Column], monomers: Monomers) ->
         if part.holds == LENGTH and part.label is not None and finder.has_several:
             column.role = "condition"
     return found
+
+
+def _needs_rows(table: Table, column: Column, part: Part) -> bool:
+    """Whether the first rows may not show what a column is, as in a table that starts with its homopolymers."""
+    return not part.names and (part.is_share or (part.label is not None and not table.filled(column.index)))
 
 
 def _has_several_units(cell: str) -> bool:

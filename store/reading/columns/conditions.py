@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from unipoly.library.molecules import find_molecule
+from unipoly_store.reading.cells.spellings import standard_spelling
 from unipoly_store.reading.cells.text import snake_case
 from unipoly_store.reading.columns.column import Column
 from unipoly_store.reading.conditions.spelling import Spelling, spell_header
@@ -31,6 +32,10 @@ def find_conditions(columns: list[Column], is_property: Callable[[str], bool]) -
         if spelling.condition and spelling.condition.type == "number" and is_property(column.header.name):
             column.role = "measured"
         elif spelling.condition:
+            ends_in_unit = column.header.unit is None and spelling == Spelling(spelling.name, spelling.unit or "")
+            if column.role == "measured" and ends_in_unit:
+                column.header = replace(column.header, name=spelling.name, unit=standard_spelling(spelling.unit or ""))
+                column.key = spelling.name
             column.role = "condition"
         elif column.header.name in ("p", "t") and column.role == "condition":
             column.role = "measured"  # Its unit shows that it is a permeability or a transmittance.
@@ -106,8 +111,8 @@ def _other_names(column: Column, spelling: Spelling) -> list[str]:
 
 
 def measure_sample(columns: list[Column]) -> bool:
-    """Make properties of a file's crystallinity, or else its molar masses, or its amounts. True if it has any."""
-    for names in (*OF_SAMPLE, _AMOUNTS):
+    """Make properties of a file's crystallinity, or else its molar masses, or amounts and thickness, if it has any."""
+    for names in (*OF_SAMPLE, (*_AMOUNTS, "thickness")):
         found = [each for each in columns if each.spelling and each.spelling.name in names and not each.chosen]
         for column in found:
             column.role, column.spelling = "measured", None

@@ -1,6 +1,7 @@
 """Telling the columns that may give shares from those of properties."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from statistics import median
 
@@ -59,11 +60,15 @@ class ShareFinder:
     def shares(self, parts: dict[Column, Part]) -> list[ShareColumn]:
         parts = {column: part for column, part in parts.items() if part.is_share}
         labels = family_labels(parts)
-        known = [column for column, part in parts.items() if part.names and self._is_known(column, part)]
+        known = {column: part for column, part in parts.items() if part.names and self._is_known(column, part)}
+        groups: dict[str, list[int]] = defaultdict(list)
+        for column, part in known.items():
+            groups[part.family].append(column.index)
+        whole = {family for family, group in groups.items() if len(group) > 1 and self._sums_to_whole(group)}
         found = []
         for column, part in parts.items():
             if part.names:
-                share = self._named(column, part, column in known, len(known) > 1)
+                share = self._named(column, part, column in known, part.family in whole)
             elif part.label is not None:
                 share = self._labelled(column, part, self.slots.key(part, labels[part.family]))
             else:
@@ -111,11 +116,10 @@ class ShareFinder:
         name = part.names[0]
         if is_known:
             molecule = find_molecule(name)
-            is_other = len(name) == 1 or (molecule is not None and molecule.family != "gas")
+            is_other = len(name) == 1 or (molecule is not None and molecule.name not in ("ethylene", "propylene"))
             is_clear = (part.is_sure or (part.whole and len(name) > 5) or len(part.names) > 1) and not is_other
             is_own = self._is_in_table(name) or not self.slots.sources
-            is_grouped = in_group and self._sums_to_whole(column, part)
-            return ShareColumn(column, part, names=part.names) if is_clear or is_own or is_grouped else None
+            return ShareColumn(column, part, names=part.names) if is_clear or is_own or in_group else None
         if not part.is_sure or find_molecule(name) or not holds_numbers(self.table, column):
             return None
         if len(part.names) > 1:
@@ -132,15 +136,9 @@ class ShareFinder:
         define = f" Or define it with --monomer {typed_option(name, 'SMILES')}."
         return ShareColumn(column, part, names=part.names, doubt=doubt + define)
 
-    def _sums_to_whole(self, column: Column, part: Part) -> bool:
-        """Whether this column and the others named after monomers add up in most rows."""
-        others = [(at, read_part(header)) for at, header in enumerate(self.table.headers)]
-        group = [
-            at
-            for at, each in others
-            if each and each.family == part.family and each.names and self._is_monomer(each.names[0])
-        ]
-        rows = [cells for cells in self.table.sample[:50] if len(cells) > max(group, default=0)]
+    def _sums_to_whole(self, group: list[int]) -> bool:
+        """Whether these columns add up in most rows."""
+        rows = [cells for cells in self.table.sample[:50] if len(cells) > group[-1]]
         sums = [sum(sum(share_numbers(cells[at])) for at in group) for cells in rows]
         return 2 * sum(abs(total - 1) < 0.03 or abs(total - 100) < 3 for total in sums) > len(sums)
 

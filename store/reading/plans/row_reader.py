@@ -1,7 +1,7 @@
 """Streaming a planned table as rows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from unipoly_store.reading.cells.conditions import add_condition
@@ -15,6 +15,8 @@ from unipoly_store.reading.rows import BadCell, Row
 
 DAMAGED = "damaged row"
 _LONGEST_CAPTION = 20_000
+
+_Labels = list[tuple[int, str, str | None]]  # Each column's index, key and unit.
 
 
 class RowReader:
@@ -31,12 +33,14 @@ class RowReader:
         self._names = having("name", "alias")
         self._classes = having("class")
         self._captions = having("caption")
-        self._synthesis = having("synthesis")
-        self._conditions = having("condition", "id", "class", "type", "composition")
-        self._metadata = having("metadata", "id")
+        self._synthesis = _labels(having("synthesis"))
+        self._conditions = _labels(having("condition", "id", "class", "type", "composition"))
+        self._metadata = _labels(having("metadata", "id"))
+        self._has_facts = bool(self._names or self._classes or self._captions or self._synthesis)
         self._polymers = plan.polymers
-        self._settings = SettingReader(shared)
-        self._values = [_ValueReader(value, self._conditions) for value in plan.values]
+        settings = [column for column in shared if column.spelling]
+        self._settings = SettingReader(settings)
+        self._values = [_ValueReader(value, settings) for value in plan.values]
 
     def __iter__(self) -> Iterator[Row]:
         for number, cells in self._table.body():
@@ -48,10 +52,11 @@ class RowReader:
             yield row
 
     def _fill(self, row: Row, cells: list[str]) -> None:
-        self._add_facts(row, cells)
+        if self._has_facts:
+            self._add_facts(row, cells)
         self._polymers.read(row, cells)
         row.setting = self._settings.read(cells)
-        if row.statement and row.statement.degree:
+        if row.statement is not None and row.statement.degree:
             row.setting = with_degree(row.setting, row.statement.degree)
         conditions = _labelled(self._conditions, cells)
         row.metadata = _labelled(self._metadata, cells)
@@ -81,14 +86,14 @@ class RowReader:
 class _ValueReader:
     """Reads one column of values with its companions."""
 
-    def __init__(self, value: ValueColumn, shared: list[Column]) -> None:
+    def __init__(self, value: ValueColumn, settings: list[Column]) -> None:
         self._column = value.column
         self._measures = value.measures
         self._label = value.label
         self._unit, self._error, self._qualifier = map(value.companion, ("unit", "error", "qualifier"))
-        self._conditions = [column for column in value.companions if column.role == "condition"]
-        has_own = any(column.spelling for column in self._conditions)
-        self._settings = SettingReader([*shared, *self._conditions]) if has_own else None
+        self._conditions = _labels(column for column in value.companions if column.role == "condition")
+        has_own = any(column.spelling for column in value.companions)
+        self._settings = SettingReader([*settings, *value.companions]) if has_own else None
 
     def read(self, row: Row, cells: list[str], conditions: dict[str, str]) -> None:
         cell = cells[self._column.index]
@@ -120,20 +125,31 @@ class _ValueReader:
         row.readings.append(reading)
 
 
-def _labelled(columns: list[Column], cells: list[str]) -> dict[str, str]:
+def _labels(columns: Iterable[Column]) -> _Labels:
+    return [(column.index, column.key, column.header.unit) for column in columns]
+
+
+def _labelled(labels: _Labels, cells: list[str]) -> dict[str, str]:
     """The filled cells under their columns' keys. A bare number takes its header's unit."""
     found: dict[str, str] = {}
-    for column in columns:
-        cell = cells[column.index]
-        # "none" is a tacticity, an atmosphere or a catalyst.
-        if not cell or (not cell[-1].isdigit() and is_missing(cell) and cell.lower() != "none"):
+    for index, key, unit in labels:
+        if not (cell := cells[index]):
             continue
-        text = f"{cell} {column.header.unit}" if column.header.unit and cell[-1].isdigit() else str(tidy(cell))
-        if column.key in found:
-            add_condition(found, column.key, text)
+        if cell[-1].isdigit():
+            text = f"{cell} {unit}" if unit else str(tidy(cell))
+        elif (text := _words(cell)) == "":
+            continue
+        if key in found:
+            add_condition(found, key, text)
         else:
-            found[column.key] = text
+            found[key] = text
     return found
+
+
+@lru_cache(maxsize=4096)
+def _words(cell: str) -> str:
+    """A cell's text, or none if it is missing. "none" is a tacticity, an atmosphere or a catalyst."""
+    return "" if is_missing(cell) and cell.lower() != "none" else str(tidy(cell))
 
 
 @lru_cache(maxsize=4096)

@@ -1,8 +1,9 @@
 """Settling the units of a table's conditions, and giving each value its setting."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import lru_cache
+from operator import itemgetter
 
 from unipoly.errors import UnipolyError
 from unipoly_store.reading.cells.spellings import standard_spelling
@@ -90,11 +91,12 @@ class SettingReader:
 
     def __init__(self, columns: Iterable[Column]) -> None:
         self._columns = sorted((each for each in columns if each.spelling), key=_precedence)
-        self._indices = [at for each in self._columns for at in (each.index, each.units) if at is not None]
-        self._settings: dict[tuple[str, ...], Setting] = {}
+        indices = [at for each in self._columns for at in (each.index, each.units) if at is not None]
+        self._key: Callable[[list[str]], object] = itemgetter(*indices) if indices else len
+        self._settings: dict[object, Setting] = {}
 
     def read(self, cells: list[str]) -> Setting:
-        key = tuple([cells[at] for at in self._indices])
+        key = self._key(cells)
         if (setting := self._settings.get(key)) is None:
             if len(self._settings) >= _MOST_KEPT:
                 self._settings.clear()

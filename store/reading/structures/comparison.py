@@ -23,15 +23,20 @@ def same_polymer(first: str, second: str) -> bool:
 
 @lru_cache(maxsize=16_384)
 def holds_unit(structure: str, unit: str) -> bool:
-    """Whether a longer repeat unit has this one among its own, as a dimer has. Ethylene would be in nearly all."""
+    """Whether a longer repeat unit has this one among its own, as a dimer has.
+
+    Ethylene would be in nearly all, so it counts only in a backbone of carbon.
+    """
     if not _canonical(structure) or not _canonical(unit) or same_polymer(structure, unit):
         return False
     mol, part = Chem.MolFromSmiles(structure), Chem.MolFromSmiles(unit)
-    if mol is None or part is None or part.GetNumHeavyAtoms() < 3:
+    if mol is None or part is None:
+        return False
+    backbone = _backbone(mol)
+    if part.GetNumHeavyAtoms() < 3 and any(mol.GetAtomWithIdx(at).GetAtomicNum() not in (0, 6) for at in backbone):
         return False
     exact = Chem.AdjustQueryParameters.NoAdjustments()
     exact.adjustDegree, exact.adjustDegreeFlags, exact.makeDummiesQueries = True, Chem.ADJUST_IGNOREDUMMIES, True
-    backbone = _backbone(mol)
     ends = [atom.GetIdx() for atom in part.GetAtoms() if atom.GetAtomicNum() == 0]
     matches = mol.GetSubstructMatches(Chem.AdjustQueryProperties(part, exact))
     return any(all(match[end] in backbone for end in ends) for match in matches)

@@ -35,7 +35,9 @@ class Monomers:
         if self.is_known(cell) and not ("." in cell and looks_like_smiles(cell)):
             return [cell]
         if looks_like_smiles(cell):
-            return [cell] if re.search(r"[+-]\d?\]", cell) else cell.split(".")
+            parts = cell.split(".")
+            is_salt = re.search(r"[+-]\d?\]", cell) or any(len(re.findall("C(?!l)|c", part)) < 2 for part in parts)
+            return [cell] if is_salt else parts
         lists = ([part.strip() for part in re.split(gap, cell)] for gap in _GAPS)
         return next((parts for parts in lists if len(parts) > 1 and any(map(self.is_known, parts))), [cell])
 
@@ -96,7 +98,9 @@ class Monomers:
                 self._read[text] = _question(text, error)
             except StructureError as error:
                 fix = f" Or define it with --monomer {typed_option(text[:80], 'SMILES')}."
-                self._read[text] = StructureError(f"{error}{fix * (text.isalpha() or not looks_like_smiles(text))}", error.cause)
+                self._read[text] = StructureError(
+                    f"{error}{fix * (text.isalpha() or not looks_like_smiles(text))}", error.cause
+                )
         return self._read[text]
 
     def _monomer(self, text: str) -> Monomer:

@@ -8,6 +8,7 @@ from itertools import islice
 
 from unipoly.errors import UnipolyError
 from unipoly_store.reading.cells.text import is_missing
+from unipoly_store.reading.formats.limits import COLUMNS
 from unipoly_store.reading.formats.sheet import Damaged, NumberedCells, Sheet
 from unipoly_store.reading.headers.vocabulary import structure_rank
 from unipoly_store.reading.options import Options
@@ -16,7 +17,8 @@ from unipoly_store.reading.tables.header_rows import STARTS_NUMBER, join_heading
 from unipoly_store.reading.tables.structure_column import header_rank, structure_column
 
 _SAMPLE_ROWS = 500
-_MOST_COLUMNS = 20_000  # A spreadsheet has at most 16,384.
+_LATE_ROWS = 20
+_LIST_MARK = re.compile(r"[,;:{ ]|\d/\d|[*\]]\.")
 _MAY_HEAD = re.compile(r"smi|unit|structure|ru\b", re.IGNORECASE)
 _DECORATION = re.compile(r"#|//|```|[-=_:]{3,}$")
 
@@ -42,6 +44,22 @@ class Table:
     def with_parts(self, parts: list[int]) -> "Table":
         """The table to survey for values: a row whose main cell is empty has a structure if a part is filled."""
         return replace(self, stand_ins=tuple(parts))
+
+    @property
+    def has_late_rows(self) -> bool:
+        """Whether there may be rows beyond the sample."""
+        return len(self.sample) > _SAMPLE_ROWS // 2
+
+    def with_late_rows(self, parts: list[int]) -> "Table":
+        """The table whose sample also shows each way in which later rows fill these columns or list several units."""
+        seen: Counter[tuple[int, ...]] = Counter()
+        late = []
+        for _, cells in islice(self.body(), len(self.sample), None):
+            shape = (cells[self.structure].count("*") > 2, *(_shape(cells[at]) for at in (self.structure, *parts)))
+            if seen[shape] < _LATE_ROWS and len(late) < _SAMPLE_ROWS * 10:
+                seen[shape] += 1
+                late.append(cells)
+        return replace(self, sample=self.sample + late)
 
     def filled(self, column: int) -> list[str]:
         """The cells of a column's first rows that hold anything."""
@@ -101,8 +119,8 @@ def find_table(sheet: Sheet, place: str, options: Options) -> Table | None:
     """The sheet's table, or None if it has no column of structures."""
     sample = list(islice((record for record in sheet.records() if any(record[1])), _SAMPLE_ROWS))
     rows = [cells for _, cells in sample]
-    if (width := max(map(len, [sheet.headers or [], *rows]))) > _MOST_COLUMNS:
-        raise UnipolyError(f"{place} has {width:,} columns, and at most {_MOST_COLUMNS:,} are read. Split it.")
+    if (width := max(map(len, [sheet.headers or [], *rows]))) > COLUMNS:
+        raise UnipolyError(f"{place} has {width:,} columns, and at most {COLUMNS:,} are read. Split it.")
     if sheet.headers is not None:
         structure = structure_column(sheet.headers, rows, place, options)
         return (
@@ -160,6 +178,11 @@ def _first_data_row(rows: list[list[str]], structure: int) -> int:
     if structure == 0 and max(map(len, rows)) <= 2:
         return 0
     return next((at for at, cells in enumerate(rows) if any(map(looks_like_smiles, cells[structure:][:1]))), 0)
+
+
+def _shape(cell: str) -> int:
+    """0 for an empty cell, 2 for one that may hold a list, and 1 for any other."""
+    return bool(cell) + bool(_LIST_MARK.search(cell))
 
 
 def _trimmed(cells: list[str]) -> list[str]:

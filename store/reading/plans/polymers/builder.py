@@ -20,7 +20,6 @@ from unipoly_store.reading.structures.parts import UNIT
 from unipoly_store.reading.structures.recognition import looks_like_repeat_unit
 
 _ABSENT = ("0", "no", "false", "homo", "homopolymer")
-_ATOM = re.compile(r"\[[^*\]]*\]|Cl|Br|[BCNOPSFIcnops]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +50,11 @@ class Builder:
         self._slots = composition.slots
         self._monomers = composition.monomers
         self._ends = ends
+        sources = [(key, each.column) for key, held in self._slots.sources.items() for each in held]
+        self._parts = [(key, column.index) for key, column in sources]
+        self._further = {key for key, column in sources if column.role == "type" or re.search(" [2-9]", key)}
+        self._size = lru_cache(maxsize=16_384)(self._count_carbons)
+        self._is_single = lru_cache(maxsize=16_384)(lambda text: len(self._monomers.split(text)) == 1)
 
     def starred(self, cells: Cells, index: int) -> str:
         return with_stars(cells[index], self._ends[index]) if index in self._ends else cells[index]
@@ -150,7 +154,7 @@ class Builder:
             )
         is_pair = len(entries) == 2 and len({key.split()[0] for key in entries if not key.isdigit()}) == 2
         is_claimed = claim is not None and claim.kind not in (HOMOPOLYMER, ALTERNATING)
-        if is_pair or not (has_shares or is_claimed or self._lacks_a_part(statement.units[0], entries, cells)):
+        if is_pair or not (has_shares or is_claimed or self._lacks_a_part(statement.units[0], entries)):
             return Built(statement, text)
         built = self._assembled({key: _as_unit(entry) for key, entry in entries.items()}, cells, names)
         is_one_pair = len(built.statement.units) == 1 and all(entry.share != 0 for entry in entries.values())
@@ -159,27 +163,29 @@ class Builder:
     def _is_step(self, entries: dict[str, Entry]) -> bool:
         return all(self.shares.unit_of(entry) is None for entry in entries.values())
 
-    def _lacks_a_part(self, unit: str, entries: dict[str, Entry], cells: Cells) -> bool:
-        """Whether the unit is made of one part alone, or a side has two monomers. Atom counts rule out most rows."""
-        sources = (each.column for key in entries for each in self._slots.sources[key] if key in self._slots.sources)
-        if any(key.endswith((" 2", " 3")) for key in entries) or any(each.role == "type" for each in sources):
+    def _lacks_a_part(self, unit: str, entries: dict[str, Entry]) -> bool:
+        """Whether the row has a comonomer or a second monomer on one side, or its unit is that of one part alone."""
+        if not self._further.isdisjoint(entries):
             return True
-        size = _atoms(unit)
-        for entry in entries.values():
-            if size <= self._size(entry) and (own := self.shares.unit_of(entry)) and same_polymer(own, unit):
-                return any(other.text != entry.text for other in entries.values())
-        return False
+        owns = [self.shares.unit_of(each) for each in entries.values() if _carbons(unit) <= self._size(each.text)]
+        is_one = any(own and same_polymer(own, unit) for own in owns)
+        return is_one and len({entry.text for entry in entries.values()}) > 1
 
-    def _size(self, entry: Entry) -> int:
-        known = self._monomers.meanings(entry.text) if entry.is_monomer else {entry.text}
-        return max(map(_known_atoms, known), default=0)
+    def outgrows_parts(self, unit: str, cells: list[str]) -> bool:
+        """Whether a count of carbons shows at once that a unit is more than any one of the parts beside it."""
+        filled = [(key, text) for key, index in self._parts if (text := cells[index])]
+        carbons = _carbons(unit)
+        if len(filled) == 1 and self._is_single(filled[0][1]):
+            return True
+        return all(key not in self._further and carbons > self._size(text) > 0 for key, text in filled)
+
+    def _count_carbons(self, text: str) -> int:
+        """Those of a monomer's largest meaning, or 0 if it is unknown."""
+        return max(map(_carbons, self._monomers.meanings(text)), default=0)
 
 
-def _atoms(smiles: str) -> int:
-    return len(_ATOM.findall(smiles))
-
-
-_known_atoms = lru_cache(maxsize=16_384)(_atoms)
+def _carbons(smiles: str) -> int:
+    return smiles.count("C") + smiles.count("c")
 
 
 def _as_unit(entry: Entry) -> Entry:

@@ -1,7 +1,9 @@
 """Giving each row its polymer. Rows with the same cells share the work, and the summary learns what was taken."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from operator import itemgetter
 
 from unipoly.chem.notations.line import write_line
@@ -23,6 +25,8 @@ from unipoly_store.reading.structures.parts import NAME, UNIT
 from unipoly_store.reading.tables.layout import Table
 
 Key = tuple[str, ...]  # A row's cells that speak of its polymer.
+_TWO_LETTERS = re.compile(r"[A-Za-z][^A-Za-z]{0,9}[A-Za-z]")
+_BEYOND_SMILES = re.compile(r"[\s|{:,;]")
 _VAGUENESS = {SEVERAL: 1, UNKNOWN: 2, HOMOPOLYMER: 3}
 _MOST_KEPT = 50_000
 _MOST_NOTED_MONOMERS = 100
@@ -35,6 +39,7 @@ class _Outcome:
     problem: tuple[str, str] | None = None  # The reason and the cause.
     names: tuple[str, ...] = ()
     is_end: bool = False
+    taken: tuple[tuple[str, str], ...] = ()
 
 
 class PolymerReader:
@@ -61,14 +66,15 @@ class PolymerReader:
             (Claim(kind, f"The header {label} says {kind}", False) for kind, label in implied if kind), None
         )
         self._outcomes: dict[tuple[Key, str], _Outcome] = {}
-        self._noted: set[tuple[str, str]] = set()
-        self._monomers_noted = 0
+        self._noted: set[tuple[object, int]] = set()
+        self._may_be_plain = not composition.shares and (slots.whole is not None or len(self._sources) == 1)
 
     @property
     def needs_survey(self) -> bool:
         """Whether any row may raise a question. A structure that gives shares itself shows in the first rows."""
         composition = self._composition
-        has_monomers = composition.slots.whole is None or bool(self._kinds or composition.monomers.options.monomers)
+        has_kinds = any(column.role == "type" for column in self._kinds)
+        has_monomers = composition.slots.whole is None or has_kinds or bool(composition.monomers.options.monomers)
         return (
             bool(composition.shares)
             or (has_monomers and any(source.holds != UNIT for source in self._sources))
@@ -80,8 +86,7 @@ class PolymerReader:
         keys = list(keys)
         if self._composition.shares:
             self._builder.shares.survey(dict(zip(self._indices, key, strict=False)) for key in keys)
-        problems = dict.fromkeys(filter(None, (self._outcome(key, "", noted=False).problem for key in keys)))
-        self._outcomes.clear()
+        problems = dict.fromkeys(filter(None, (self._outcome(key, "").problem for key in keys)))
         asked = [reason for reason, cause in problems if cause in (AMBIGUOUS_MONOMER, UNCLEAR_BASIS)]
         return [*self._composition.questions, *asked]
 
@@ -89,10 +94,13 @@ class PolymerReader:
         """Set the row's structure and statement, or why it is set aside. Its names must have been read."""
         name = ""
         for index, is_code in self._names:
-            if kind_in_name(cells[index], is_code):
+            if _TWO_LETTERS.search(cells[index]) and kind_in_name(cells[index], is_code):
                 name = cells[index]
                 break
+        if self._may_be_plain and not name and self._is_plain(row.structure, cells):
+            return
         outcome = self._outcome(self.key(cells), name)
+        self._note(outcome.taken)
         row.structure, row.statement = outcome.structure, outcome.statement
         if outcome.problem is not None:
             row.set_aside, row.set_aside_cause = outcome.problem
@@ -101,20 +109,29 @@ class PolymerReader:
         if outcome.names:
             row.names = tuple(dict.fromkeys((*row.names, *outcome.names)))
 
-    def _outcome(self, key: Key, name: str, noted: bool = True) -> _Outcome:
+    def _is_plain(self, structure: str, cells: list[str]) -> bool:
+        """Whether a row is one SMILES of which no other cell says more. Most rows of most files are."""
+        if structure.count("*") != 2 or _BEYOND_SMILES.search(structure):
+            return False
+        for column in self._kinds:
+            if kind_in_cell(column.text, cells[column.index], column.chosen) not in (None, HOMOPOLYMER):
+                return False
+        return self._composition.slots.whole is None or self._builder.outgrows_parts(structure, cells)
+
+    def _outcome(self, key: Key, name: str) -> _Outcome:
         if (found := self._outcomes.get((key, name))) is None:
             if len(self._outcomes) >= _MOST_KEPT:
                 self._outcomes.clear()
             cells = dict(zip(self._indices, key, strict=False))
             try:
-                found = self._built(cells, name, noted)
+                found = self._built(cells, name)
             except StructureError as error:
                 reason = self._basis_question() if error.cause == UNCLEAR_BASIS else str(error)
                 found = _Outcome(self._typed(cells), problem=(reason, error.cause))
             self._outcomes[key, name] = found
         return found
 
-    def _built(self, cells: dict[int, str], name: str, noted: bool) -> _Outcome:
+    def _built(self, cells: dict[int, str], name: str) -> _Outcome:
         claim = self._claim(cells, name)
         built = self._builder.build(cells, claim)
         statement, given = built.statement, self._composition.monomers.options.shares
@@ -125,12 +142,10 @@ class PolymerReader:
                 raise StructureError("", UNCLEAR_BASIS)
             built = replace(built, statement=(statement := replace(statement, basis=given)), text=None)
             built = replace(built, scale=Scale(statement.whole, given, "from --shares"))
-        if noted:
-            self._note_all(built)
         text = built.text if built.text is not None else write_line(statement)
         is_plain = statement.units == (text,) and statement.notation == "SMILES"
         names = self._own_names(cells) if len(statement.units) == 1 else ()
-        return _Outcome(text, None if is_plain else statement, names=names, is_end=built.is_end)
+        return _Outcome(text, None if is_plain else statement, None, names, built.is_end, tuple(self._taken(built)))
 
     def _claim(self, cells: dict[int, str], name: str) -> Claim | None:
         """The most telling kind that the row's kind columns and name state."""
@@ -173,32 +188,30 @@ class PolymerReader:
             f"{question} They are taken for those of {named.names[0]}, unless you name a unit, as in --column {option}."
         )
 
-    def _note_all(self, built: Built) -> None:
+    def _taken(self, built: Built) -> Iterator[tuple[str, str]]:
+        """What the summary says of a polymer that was read like this."""
         statement, scale = built.statement, built.scale
         if statement.notation != "SMILES":
-            self._note("notation", statement.notation)
-        if len(statement.units) > 1:
-            if statement.kind is None:
-                self._note("kind", "not stated, so random")
-            if not statement.shares and statement.kind != ALTERNATING:
-                self._note("shares", "not given for some polymers, which are stored without them")
-            elif scale and scale.basis:
-                measure = {100.0: "%", 1.0: " fractions"}.get(scale.whole or 0, " ratios")
-                feed = ", of the feed" * any(each.part.is_feed for each in self._composition.shares)
-                self._note("shares", f"{scale.basis}{measure}, {scale.origin}{feed}")
-        became = self._composition.monomers.became
-        if self._monomers_noted < min(len(became), _MOST_NOTED_MONOMERS + 1):
-            for text, how in list(became.items())[self._monomers_noted : _MOST_NOTED_MONOMERS]:
-                self._note(f"monomer {text}", how)
-            if len(became) > _MOST_NOTED_MONOMERS:
-                self._note("monomers", f"only the first {_MOST_NOTED_MONOMERS} are listed")
-            self._monomers_noted = len(became)
+            yield "notation", statement.notation
+        if len(statement.units) < 2:
+            return
+        if statement.kind is None:
+            yield "kind", "not stated, so random"
+        if not statement.shares and statement.kind != ALTERNATING:
+            yield "shares", "not given for some polymers, which are stored without them"
+        elif scale and scale.basis:
+            measure = {100.0: "%", 1.0: " fractions"}.get(scale.whole or 0, " ratios")
+            feed = ", of the feed" * any(each.part.is_feed for each in self._composition.shares)
+            yield "shares", f"{scale.basis}{measure}, {scale.origin}{feed}"
 
-    def _note(self, what: str, how: str) -> None:
-        if (what, how) not in self._noted:
-            self._noted.add((what, how))
-            if (what, how) not in self._notes:
-                self._notes.append((what, how))
+    def _note(self, taken: tuple[tuple[str, str], ...]) -> None:
+        became = self._composition.monomers.became
+        state = taken, min(len(became), _MOST_NOTED_MONOMERS + 1)
+        if state not in self._noted:
+            self._noted.add(state)
+            monomers = [(f"monomer {text}", how) for text, how in islice(became.items(), _MOST_NOTED_MONOMERS)]
+            more = [("monomers", f"only the first {len(monomers)} are listed")] * (len(became) > len(monomers))
+            self._notes += [note for note in (*taken, *monomers, *more) if note not in self._notes]
 
 
 def _has_several_units(statement: Statement) -> bool:
