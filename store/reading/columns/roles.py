@@ -20,6 +20,7 @@ from unipoly_store.schemas.conditions import CONDITIONS
 from unipoly_store.schemas.properties import BUILTIN, RESERVED_NAMES
 
 _AS_PROPERTY = "property:"
+_ENDS_IN_UNIT = re.compile(r"(.*[^\W\d_])_(nm|um|mm|cm|angstrom|k?hz|bar|atm|psi)")
 
 
 def assign_roles(
@@ -33,6 +34,7 @@ def assign_roles(
     find_conditions(columns, is_property)
     composition = find_composition(table, columns, Monomers(options))
     _find_serial_number(table, columns, is_property)
+    _split_trailing_units(columns, is_property)
     _pick_values(columns)
     _pair_long_table(columns, table.place)
     attach_companions(columns)
@@ -92,6 +94,20 @@ def _find_serial_number(table: Table, columns: list[Column], is_property: Callab
     is_open = first.role == "measured" and first.text and not first.chosen and first.header.unit is None
     if is_open and not is_property(first.key) and len(cells) >= 3 and cells[0] in ("0", "1"):
         first.role = "id" if cells == [str(int(cells[0]) + row) for row in range(len(cells))] else first.role
+
+
+def _split_trailing_units(columns: list[Column], is_property: Callable[[str], bool]) -> None:
+    """Read rg_nm as rg in nm, unless the store has it under its whole name."""
+    for column in columns:
+        is_open = column.role == "measured" and not column.chosen and column.header.unit is None
+        if (
+            is_open
+            and not is_property(column.key)
+            and (match := _ENDS_IN_UNIT.fullmatch(column.key))
+            and match[1] not in BUILTIN
+        ):
+            column.header = replace(column.header, name=match[1], unit=match[2].replace("hz", "Hz"))
+            column.key = match[1]
 
 
 def _pick_values(columns: list[Column]) -> None:

@@ -88,6 +88,7 @@ class ShareFinder:
             is_plain = part.family != "%" and ((part.label or 0) <= 2 or any(map(str.isdigit, column.text)))
             fits = (has_slot and self.has_several) or is_plain
         else:
+            has_slot = has_slot and (bool(part.family) or not column.text.isdigit())
             fits = has_slot and self.has_several and 0 <= median(self.numbers(column) or [0]) <= 100
         doubt = None if key else self._which(column, "is numbered from 1, and the units from 0")
         return ShareColumn(column, part, (key or "?",), doubt=doubt) if fits else None
@@ -145,12 +146,13 @@ class ShareFinder:
     def _unlabelled(self, column: Column, part: Part) -> ShareColumn | None:
         """A column such as "Composition" lists all shares, or gives one whose part the homopolymers may show."""
         is_composition = column.role == "composition"
-        if not self.has_several or not (part.is_sure or part.family == "comp"):
+        if not self.has_several or not (part.is_sure or part.family.lower() in ("comp", "x", "f", "w")):
             return None
         lists = [share_numbers(cell) for cell in self.table.filled(column.index)]
         if any(len(numbers) > 1 for numbers in lists) or all(numbers in ((1,), (100,)) for numbers in lists):
             return ShareColumn(column, part)
-        if not any(lists) or (self.slots.whole and not is_composition and part.whole is None):
+        is_other = not part.is_sure and not all(0 <= number <= 100 for number in self.numbers(column))
+        if not any(lists) or is_other or (self.slots.whole and not is_composition and part.whole is None):
             return None
         second = [source.column.index for source in self.slots.sources.get("2", [])]
         rows = [cells for cells in self.table.sample if second and len(cells) > max(*second, column.index)]

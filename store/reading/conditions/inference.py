@@ -20,7 +20,7 @@ def infer_condition_unit(name: str, values: Collection[float]) -> tuple[str, str
         return _temperature_unit(values)
     if name in MOLAR_MASSES:
         fits = high >= 10_000 and 10 * sum(0 < value < 100 for value in values) < len(values)
-        return ("g/mol", f"values up to {high:g}") if fits else None
+        return ("g/mol", f"values up to {high:,.0f}") if fits else None
     if name in ("humidity", "crystallinity", "weight_loss"):
         if high > 1 or high == 0:
             return "%", f"values up to {high:g}"

@@ -7,6 +7,7 @@ from unipoly_store.reading.cells.numbers import mark_evidence
 from unipoly_store.reading.conditions.inference import infer_condition_unit
 from unipoly_store.reading.conditions.spelling import Spelling
 from unipoly_store.reading.conditions.typed import typed_values
+from unipoly_store.reading.conditions.units import MOLAR_MASSES
 from unipoly_store.reading.conditions.words import holds_smiles
 
 
@@ -26,7 +27,7 @@ def settle(spelling: Spelling, cells: Collection[str]) -> Settled:
         return Settled(replace(spelling, smiles=holds_smiles(list(cells))))
     if condition and condition.type != "number":
         return Settled(spelling)
-    if any("," in cell for cell in cells):
+    if spelling.name in MOLAR_MASSES or any("," in cell for cell in cells):
         marks = {mark for cell in cells for mark in mark_evidence(cell)} & {".", ","}
         spelling = replace(spelling, grouped=marks == {"."} if len(marks) == 1 else None)
     if spelling.unit is not None or not (condition and condition.unit):

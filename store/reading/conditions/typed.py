@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
@@ -90,23 +91,21 @@ def _typed(spelling: Spelling, cell: str) -> ConditionValue | None:
 
 
 def _number(spelling: Spelling, cell: str) -> ConditionValue:
-    """Where 1,234 could be either number, the one that the condition can have."""
+    """Where 1,234 could be either number, the one that the condition can have. No polymer has 52.000 g/mol."""
     marks = mark_evidence(cell)
-    is_doubtful = ("?," in marks and spelling.grouped is None) or ("?." in marks and spelling.name in MOLAR_MASSES)
-    if not is_doubtful:
+    in_daltons = spelling.name in MOLAR_MASSES and spelling.unit in (None, "g/mol", "Da") and spelling.factor == 1
+    if in_daltons and spelling.form == "linear" and cell[-1].isdigit():
+        return _converted(spelling, cell, "?," in marks or (cell[-1] == "0" and not spelling.grouped))
+    if "?," not in marks or spelling.grouped is not None:
         return _converted(spelling, cell, "?," in marks and bool(spelling.grouped))
-    readings, failure = [], None
+    readings, failure = [], CellError(AMBIGUOUS, "has a comma that may mark decimals or thousands")
     for grouped in (False, True):
-        try:
+        with suppress(CellError):
             readings.append(_converted(spelling, cell, grouped))
-        except CellError as error:
-            failure = failure or error
-    if failure is not None and not readings:
-        raise failure
-    if len(readings) > 1 and "?," in marks:
-        if spelling.name not in MOLAR_MASSES or stored_number(spelling.name, 1, spelling.unit or "Da") != (1, "g/mol"):
-            raise CellError(AMBIGUOUS, "has a comma that may mark decimals or thousands")
+    if len(readings) == 2 and re.search(r"\d ?(g|Da)", cell) and spelling.name in MOLAR_MASSES:
         return readings[1]
+    if len(readings) != 1:
+        raise failure
     return readings[0]
 
 

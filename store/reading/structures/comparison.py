@@ -25,7 +25,7 @@ def same_polymer(first: str, second: str) -> bool:
 def holds_unit(structure: str, unit: str) -> bool:
     """Whether a longer repeat unit has this one among its own, as a dimer has.
 
-    Ethylene would be in nearly all, so it counts only in a backbone of carbon.
+    A unit with no side group, such as ethylene, would be in many, so it counts only in a backbone of carbon.
     """
     if not _canonical(structure) or not _canonical(unit) or same_polymer(structure, unit):
         return False
@@ -33,7 +33,8 @@ def holds_unit(structure: str, unit: str) -> bool:
     if mol is None or part is None:
         return False
     backbone = _backbone(mol)
-    if part.GetNumHeavyAtoms() < 3 and any(mol.GetAtomWithIdx(at).GetAtomicNum() not in (0, 6) for at in backbone):
+    is_bare = len(_backbone(part)) == part.GetNumAtoms()
+    if is_bare and any(mol.GetAtomWithIdx(at).GetAtomicNum() not in (0, 6) for at in backbone):
         return False
     exact = Chem.AdjustQueryParameters.NoAdjustments()
     exact.adjustDegree, exact.adjustDegreeFlags, exact.makeDummiesQueries = True, Chem.ADJUST_IGNOREDUMMIES, True

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from unipoly.chem.statement import ALTERNATING, BLEND, HOMOPOLYMER, RANDOM
+from unipoly.library.spelling import abbreviates
 from unipoly_store.reading.cells.text import is_missing, plain_signs, squash
 
 SEVERAL = "several"  # It has several units, and nothing says how they are arranged.
@@ -12,8 +13,9 @@ UNKNOWN = "unknown"  # A column of kinds names one that the store does not have.
 _LINKS = {"blend": BLEND, "b": "block", "block": "block", "g": "graft", "graft": "graft", "grad": "gradient"}
 _LINKS |= {"alt": ALTERNATING, "r": RANDOM, "ran": RANDOM, "stat": RANDOM, "co": SEVERAL}
 # Not the β of poly-b-hydroxybutyrate or 3-O-b-D-glucose, nor the bond of thieno[3,2-b].
+_LINK_WORDS = "|".join(word for word in _LINKS if len(word) > 2)
 _LINK = re.compile(
-    rf"(?<!poly)(?<![,-]\d)(?<!-O)(?<=[\w)\]}}])[-_ ]?[-_]((?-i:[bgr])|{'|'.join(word for word in _LINKS if word[1:])})"
+    rf"(?<!poly)(?<![,-]\d)(?<!-O)(?<=[\w)\]}}])[-_ ]?[-_]((?-i:[bgr]|[Cc]o)|{_LINK_WORDS})"
     r"[-_] ?(?![DL]-)(?=[(\[\d,'-]*[^\W\d])",
     re.IGNORECASE,
 )
@@ -77,9 +79,9 @@ def kind_in_name(name: str, is_code: bool = False) -> str | None:
     """
     if not _MAY_SAY.search(name):
         return None
-    text = plain_signs(name[:500])
+    text = plain_signs(name[:500].lower() if name.startswith("POLY") else name[:500])
     if is_code and not re.match(r"(?i:poly)|P[(\[A-Za-z]", text):
-        return _in_words(text, links=False)
+        return _in_words(text) if _WORD[SEVERAL].search(text) or _WORD[BLEND].search(text) else None
     kind = _in_words(text)
     if kind == SEVERAL and len(sides := _LINK.split(text)) == 3 and not re.search(r"\d ?[/:%]", text):
         first, _, second = sides
@@ -87,11 +89,18 @@ def kind_in_name(name: str, is_code: bool = False) -> str | None:
         is_pair = any(_ACID.search(a) and _PARTNER.search(b) for a, b in pairs) and "ate" not in first + second[:-9]
         return ALTERNATING if is_pair or (_CONJUGATED.search(first) and _CONJUGATED.search(second)) else kind
     if kind is None and (both := _SLASHED.fullmatch(text)):
-        sides_named = {both[1].upper(), both[2].upper()}
-        return None if any(sides_named <= same for same in _SYNONYMS) or len(sides_named) == 1 else BLEND
+        return None if _are_synonyms(both[1].strip(), both[2].strip()) else BLEND
     return kind or (SEVERAL if _COPOLYMER.match(text) else None)
 
 
-def _in_words(text: str, links: bool = True) -> str | None:
-    linked = {_LINKS[link.lower()] for link in _LINK.findall(text)} if links else set()
+def _are_synonyms(first: str, second: str) -> bool:
+    """True for PEO and PEG, or for polystyrene and PS."""
+    short, long = sorted((first, second), key=len)
+    sides = {squash(side).upper().replace("GLYCOL", "OXIDE") for side in (first, second)}
+    is_spelled_out = long[:4].lower() == "poly" != short[:4].lower() and abbreviates(short, long)
+    return len(sides) == 1 or is_spelled_out or any(sides <= same for same in _SYNONYMS)
+
+
+def _in_words(text: str) -> str | None:
+    linked = {_LINKS[link.lower()] for link in _LINK.findall(text)}
     return next((kind for kind, word in _WORD.items() if kind in linked or word.search(text)), None)

@@ -26,7 +26,7 @@ _GLUED = re.compile(r"(p?smiles|monomer|polymer|frac(?:tion)?)([a-d])|(mole?|wt|
 _TOKEN = re.compile(r"\d+|%|φ|SMILES|[A-Z]{2,}(?![a-z])|[A-Z][a-z]*|[^\W\dA-Z_]+")
 _ORDINALS = {"first": "1", "1st": "1", "second": "2", "2nd": "2", "third": "3", "3rd": "3"}
 _ORDINAL = re.compile(rf"(?<![^\W_])({'|'.join(_ORDINALS)})(?![^\W_])", re.IGNORECASE)
-_SYMBOLS = {"f": None, "x": None, "c": None, "r": None, "w": "wt", "φ": "vol", "phi": "vol", "m": None}
+_SYMBOLS = {"f": None, "x": None, "c": None, "r": None, "w": "wt", "φ": "vol", "phi": "vol", "m": None, "n": None}
 _SYMBOL_BEFORE_NAME = re.compile(r"([fFxXwW])(?:[_ ]+|(?=\()|(?<=[fxw])(?=[A-Z]))")
 _AROUND_NAME = re.compile(
     rf"%|(?<![^\W_])({_WORDS['share']}|{_WORDS['percent']}|{_WORDS['feed']}|(co)?monomer|units?|(co)?polymer"
@@ -96,13 +96,14 @@ def _labelled(text: str) -> Part | None:
         return None
     side = next((word for word in words if re.fullmatch(rf"{_STEPS}|comonomer|partner", word)), "")
     holds = next(
-        (name for name in (LENGTH, MONOMER, UNIT, NAME) if name in classes), MONOMER if symbol == "m" else None
+        (name for name in (LENGTH, MONOMER, UNIT, NAME) if name in classes),
+        {"m": MONOMER, "n": LENGTH}.get(symbol or ""),
     )
     basis = stated_basis(text) or (stated_basis(" ".join(words)) if words else None) or _SYMBOLS.get(symbol or "")
     measure = "share" in classes or "percent" in classes or ("/" in text and basis is not None)
     if basis == "wt" and not measure and symbol is None and "wt" not in words:
         basis = None  # "Weight 1" may be a weight in an average.
-    is_share = measure or "basis" in classes or "comp" in words or symbol not in (None, "m", "r")
+    is_share = measure or "basis" in classes or "comp" in words or symbol not in (None, "m", "r") or tokens == [mark]
     family = " ".join(token for token in tokens if token != mark and token != side)
     return Part(
         label=1 if side and label is None else label,

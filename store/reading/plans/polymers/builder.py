@@ -154,6 +154,7 @@ class Builder:
             )
         is_pair = len(entries) == 2 and len({key.split()[0] for key in entries if not key.isdigit()}) == 2
         is_claimed = claim is not None and claim.kind not in (HOMOPOLYMER, ALTERNATING)
+        is_pair = is_pair or (len(entries) == 2 and self.shares.is_even and not is_claimed and self._is_step(entries))
         if is_pair or not (has_shares or is_claimed or self._lacks_a_part(statement.units[0], entries)):
             return Built(statement, text)
         built = self._assembled({key: _as_unit(entry) for key, entry in entries.items()}, cells, names)

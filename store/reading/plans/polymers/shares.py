@@ -38,6 +38,7 @@ class ShareReader:
         self._columns = composition.shares
         self._monomers = composition.monomers
         self._highest = 0.0
+        self.is_even = False  # Every row's shares are equal, as those of a diol and a diacid are.
         self._is_ratio = any(each.part.is_ratio for each in self._columns)
 
     def survey(self, rows: Iterable[Cells]) -> None:
@@ -46,6 +47,7 @@ class ShareReader:
         lists = [each.is_list for each in self._columns]
         found = [[number for numbers in map(share_numbers, cells, lists) for number in numbers] for cells in distinct]
         self._highest = max((number for numbers in found for number in numbers), default=0.0)
+        self.is_even = all(len(numbers) != 1 and len(set(numbers)) < 2 for numbers in found)
         sums = [math.fsum(numbers) for numbers in found if sum(map(bool, numbers)) > 1]
         is_named = any("frac" in each.part.family for each in self._columns)
         is_full = len(self._columns) >= len(self._composition.slots.sources) or self._columns[0].is_list
@@ -102,6 +104,8 @@ class ShareReader:
             found = entries[f"named {target}"] = Entry(target, is_monomer=True)
         elif found is not None and (unit := self.unit_of(Entry(target, True))) and not found.is_monomer:
             self._monomers.became.setdefault(target, f"{self._monomers.read(target).name}, {unit}")
+            if len(self._composition.slots.sources) == 1:
+                found.text = unit  # The shares count the monomers in the headers: lactide is two lactic units.
         return found
 
     def _is_same(self, name: str, entry: Entry) -> bool:
