@@ -1,6 +1,7 @@
 """Textbook knowledge of each polymer class: how it is usually made, what it is like and what it is for.
 
-The sentences were compiled by a language model. They describe a class, not one polymer, and hold no figure.
+The sentences were compiled by a language model. They describe a class's typical members, and hold no figure.
+``exceptions`` says which structures they do not fit.
 """
 
 from typing import NamedTuple
@@ -38,7 +39,7 @@ FAMILIES = {
     ),
     "polyalkenamer": Family(
         "ring-opening metathesis or coupling of unsaturated monomers",
-        "amorphous, easy to crosslink and sensitive to oxidation",
+        "easy to crosslink and sensitive to oxidation",
         "damping materials, moulded parts and membranes",
     ),
     "polystyrene": Family(
@@ -55,6 +56,11 @@ FAMILIES = {
         "radical polymerisation of an acrylic monomer",
         "amorphous, clear acrylics, softer than the matching methacrylates",
         "pressure-sensitive adhesives, paints, binders and coatings",
+    ),
+    "polycyanoacrylate": Family(
+        "anionic polymerisation of a cyanoacrylate, which moisture starts",
+        "polar and strongly adhesive, and depolymerise when hot",
+        "instant glues, tissue adhesives and drug carriers",
     ),
     "polyacrylamide": Family(
         "radical polymerisation of an acrylamide",
@@ -93,7 +99,7 @@ FAMILIES = {
     ),
     "vinyl polymer": Family(
         "chain-growth polymerisation of a carbon-carbon double bond",
-        "amorphous and resistant to hydrolysis, with a character set by their side groups",
+        "governed in stiffness, polarity and solubility by their side groups",
         "functional coatings, binders and speciality resins",
     ),
     "polyarylene": Family(
@@ -167,8 +173,8 @@ FAMILIES = {
         "resorbable implants, binders and polymer electrolytes",
     ),
     "polyurethane": Family(
-        f"{_DIISOCYANATE} diol",
-        "tough, abrasion-resistant and often elastic",
+        f"{_DIISOCYANATE} diol or dithiol",
+        "tough and abrasion-resistant, and elastic where they have long soft segments",
         "foams, elastomers, coatings and adhesives",
     ),
     "polyoxazolidinone": Family(
@@ -233,13 +239,13 @@ FAMILIES = {
     ),
     "polyacetal": Family(
         "polymerising an aldehyde or a cyclic acetal",
-        "crystalline if unsubstituted, wear-resistant and cleaved by acid",
-        "gears, precision parts and degradable materials",
+        "crystalline, wear-resistant and cleaved by acid",
+        "gears, bearings and precision parts",
     ),
     "polysulfide": Family(
         "thiol-ene addition, ring opening or condensation with sodium sulfide",
         "solvent-resistant and easily oxidised",
-        "sealants, optical resins and battery cathodes",
+        "sealants and optical resins",
     ),
     "aromatic polysulfide": Family(
         "condensing an aromatic dihalide with a sulfide",
@@ -266,6 +272,11 @@ FAMILIES = {
         "flame-retardant and degradable by hydrolysis",
         "flame retardants and drug delivery",
     ),
+    "aromatic polyphosphoester": Family(
+        "polycondensation of a bisphenol with a phosphorus dichloride",
+        "amorphous and flame-retardant",
+        "flame retardants and optical resins",
+    ),
     "polysaccharide": Family(
         "biosynthesis in living things, sometimes with later chemical modification",
         "renewable, bio-based and biodegradable, and decompose before they flow",
@@ -276,9 +287,14 @@ FAMILIES = {
         "basic, and able to bind acids and metal ions",
         "carbon dioxide capture, gene delivery and water treatment",
     ),
+    "ionene": Family(
+        "quaternising a diamine or diazole with a dihalide",
+        "permanently charged cationic polyelectrolytes, whose solubility depends on the counter-ion",
+        "antimicrobials, flocculants and anion-exchange membranes",
+    ),
     "polyimine": Family(
         "condensing a dialdehyde with a diamine",
-        "thermally stable, cleaved by acid and able to exchange their bonds",
+        "cleaved by acid and able to exchange their bonds",
         "recyclable and self-healing materials",
     ),
     "heterochain polymer": Family(

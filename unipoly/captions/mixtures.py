@@ -6,34 +6,58 @@ Shares are given in words. So a series of compositions shares its sentences, and
 from functools import lru_cache
 
 from unipoly.captions.facts import safe_facts
+from unipoly.captions.families import Family
 from unipoly.captions.offline import (
-    class_phrase,
+    class_words,
     family_of,
     fit_sentences,
     join_words,
     name_sentences,
     offline_caption,
     synthesis_sentence,
+    with_article,
 )
 from unipoly.captions.scrub import embeddable_text
-from unipoly.captions.traits import distinctive_traits
+from unipoly.captions.traits import HYDROPHILIC, distinctive_traits
 from unipoly.chem.anatomy import Anatomy
 from unipoly.chem.chain import Chain
 from unipoly.chem.notations.registry import read_polymer
 from unipoly.chem.polymer import Polymer
+from unipoly.chem.statement import BLEND
 from unipoly.records import Facts, has_several_units
 
 _DESCRIBED = 4  # The most units that get a sentence.
+_MINOR = 150  # Parts per thousand by mass. A unit with fewer does not lend its traits to the whole.
 _COUNTS = {2: "two", 3: "three", 4: "four"}
-_SHARES = ((850, "Nearly all"), (600, "Most"), (400, "About half"), (150, "A smaller part"), (0, "A little"))
+_SHARES = ((900, "Nearly all"), (581, "Most"), (420, "About half"), (_MINOR, "Part"), (0, "A little"))
 _KINDS = {
-    "random": ("a random copolymer", "Its units are scattered along the chain, which usually gives one mixed phase."),
-    "alternating": ("an alternating copolymer", "Its units follow each other in turn, so the chain is regular."),
-    "block": ("a block copolymer", "Each unit forms long blocks, which tend to separate into small ordered domains."),
-    "graft": ("a graft copolymer", "Chains of one unit hang from a backbone of another, and may form domains."),
-    "gradient": ("a gradient copolymer", "Its composition drifts along the chain, which broadens its transitions."),
-    "blend": ("a polymer blend", "Its chains are mixed and not bonded, and form separate phases unless miscible."),
+    "random": (
+        "Its units are scattered along the chain, which usually gives one mixed phase.",
+        "Its glass transition usually lies between those of its homopolymers.",
+    ),
+    "alternating": (
+        "Its units follow each other in turn, so the chain is regular.",
+        "It behaves as one new polymer, and may differ from both homopolymers.",
+    ),
+    "block": (
+        "Each unit forms long blocks, which tend to separate into small ordered domains.",
+        "Separate domains keep much of the character of their homopolymers.",
+    ),
+    "graft": (
+        "Chains of one unit hang from a backbone of another, and may form domains.",
+        "The length and spacing of the grafts affect how it behaves.",
+    ),
+    "gradient": (
+        "Its composition drifts along the chain, which broadens its transitions.",
+        "Any domains that it forms have broad, diffuse boundaries between them.",
+    ),
+    BLEND: (
+        "Its polymers are mixed rather than bonded, and form separate phases unless miscible.",
+        "Each separate phase keeps a glass transition of its own.",
+    ),
 }
+_COMPOSITION = "Its properties depend on the share of each part as well as on its chemistry."
+_OF_A_PART = {HYDROPHILIC: "Its hydrophilic units take up water."}
 
 
 def polymer_caption(smiles: str, facts: Facts) -> str:
@@ -44,28 +68,38 @@ def polymer_caption(smiles: str, facts: Facts) -> str:
 
 
 def mixture_caption(polymer: Polymer, facts: Facts) -> str:
-    """The kind and names, each main unit with its share, then the traits that those units bring."""
-    facts, (noun, arrangement) = safe_facts(facts), _KINDS[polymer.kind]
-    described = polymer.components[:_DESCRIBED]
-    units = [_described(each.smiles) for each in described]
-    sentences = [(0, f"This polymer is {noun} of {_COUNTS.get(len(polymer.components), 'many')} repeat units.")]
-    sentences += [(0, embeddable_text(text)) for text in name_sentences(facts, noun.partition(" ")[2])]
-    for place, (each, (_, phrase, _)) in enumerate(zip(described, units, strict=True)):
-        share = next(words for least, words in _SHARES if (each.parts or 0) >= least)
-        opening = f"{share} of its mass is" if polymer.has_shares else "One part of it is"
-        sentences.append((0 if place < 2 else 1, f"{opening} {phrase}."))
-    sentences.append((1, arrangement))
+    """The kind and names, each main unit with its share and its homopolymer's character, then the units' traits."""
+    facts, count = safe_facts(facts), _COUNTS.get(len(polymer.components), "several")
+    if polymer.kind == BLEND:
+        noun, opening = "polymer blend", f"This material is a blend of {count} polymers."
+    else:
+        noun = f"{polymer.kind} copolymer"
+        opening = f"This polymer is {with_article(noun)} of {count} repeat units."
+    sentences = [(0, opening), *((0, embeddable_text(text)) for text in name_sentences(facts, noun))]
+    traits: list[str] = []
+    for place, each in enumerate(polymer.components[:_DESCRIBED]):
+        family, phrase, own_traits = _described(each.smiles)
+        share = _share_words(each.parts, place, polymer.has_shares)
+        sentences.append((0 if place < 2 else 1, f"{share} comes from {phrase}."))
+        if not polymer.has_shares or (each.parts or 0) >= _MINOR:
+            traits += own_traits
+            if place < 2:
+                sentences.append((2, f"Homopolymers of such units tend to be {family.traits}."))
+    sentences += zip((1, 4), _KINDS[polymer.kind], strict=True)
     if facts.synthesis:
-        sentences.append((0, embeddable_text(synthesis_sentence(facts, family_of(units[0][0])))))
-    sentences += [(3, text) for text in dict.fromkeys(text for _, _, traits in units for text in traits)]
-    classes = {anatomy.polymer_class: family_of(anatomy).traits for anatomy, _, _ in units[:2]}
-    sentences += [(2, f"Homopolymers of the {name} class tend to be {traits}.") for name, traits in classes.items()]
-    return fit_sentences(sentences)
+        sentences.append((0, embeddable_text(synthesis_sentence(facts, _described(polymer.components[0].smiles)[0]))))
+    return fit_sentences([*sentences, *((3, text) for text in traits), (5, _COMPOSITION)])
+
+
+def _share_words(parts: int | None, place: int, known: bool) -> str:
+    if not known:
+        return "Another part" if place else "One part"
+    return next(f"{words} of its mass" for least, words in _SHARES if (parts or 0) >= least)
 
 
 @lru_cache(maxsize=2048)
-def _described(smiles: str) -> tuple[Anatomy, str, tuple[str, ...]]:
-    """A unit's anatomy, a phrase that describes it, and its two most telling traits."""
+def _described(smiles: str) -> tuple[Family, str, tuple[str, ...]]:
+    """A unit's family, a phrase that describes it, and its two most telling traits."""
     anatomy = Anatomy(Chain(smiles))
     features = {
         "{} linkages": anatomy.linkages,
@@ -74,5 +108,6 @@ def _described(smiles: str) -> tuple[Anatomy, str, tuple[str, ...]]:
         "pendant {} rings": anatomy.side_rings,
     }
     found = [form.format(join_words(names)) for form, names in features.items() if names]
-    phrase = f"the unit {anatomy.chain.formula} of {class_phrase(anatomy)}"
-    return anatomy, f"{phrase}, with {join_words(found)}" if found else phrase, tuple(distinctive_traits(anatomy))[:2]
+    phrase = f"{class_words(anatomy)} units, {anatomy.chain.formula}"
+    traits = tuple(_OF_A_PART.get(text, text) for text in distinctive_traits(anatomy))[:2]
+    return family_of(anatomy), f"{phrase}, with {join_words(found)}" if found else phrase, traits

@@ -6,6 +6,7 @@ polymers, so a text encoder that caches sentences has little to do.
 
 from collections.abc import Sequence
 
+from unipoly.captions.exceptions import fitted_family
 from unipoly.captions.facts import safe_facts
 from unipoly.captions.families import FAMILIES, Family
 from unipoly.captions.scrub import embeddable_text
@@ -46,18 +47,24 @@ def _aromaticity(anatomy: Anatomy) -> str:
 
 
 def family_of(anatomy: Anatomy) -> Family:
-    return FAMILIES.get(f"{_aromaticity(anatomy)} {anatomy.polymer_class}") or FAMILIES[anatomy.polymer_class]
+    """What is known of the polymer's class, as far as it fits this structure."""
+    narrow = f"{_aromaticity(anatomy)} {anatomy.polymer_class}"
+    return fitted_family(narrow if narrow in FAMILIES else anatomy.polymer_class, anatomy)
 
 
-def class_phrase(anatomy: Anatomy) -> str:
-    """Such as "a fluorinated aromatic polyimide"."""
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def class_words(anatomy: Anatomy) -> str:
+    """Such as "fluorinated aromatic polyimide"."""
     words = [anatomy.polymer_class]
     organic_heterochain = anatomy.main_chain_elements > {"C"} or anatomy.polymer_class == "polyketone"
     if organic_heterochain and anatomy.polymer_class not in _CLASSES_WITHOUT_AROMATICITY:
         words.insert(0, _aromaticity(anatomy))
     if is_fluorinated(anatomy) and anatomy.polymer_class != "fluoropolymer":
         words.insert(0, "fluorinated")
-    return f"{'an' if words[0][0] in 'aeiou' else 'a'} {' '.join(words)}"
+    return " ".join(words)
 
 
 def _structure_sentences(anatomy: Anatomy) -> list[str]:
@@ -94,10 +101,10 @@ def synthesis_sentence(facts: Facts, family: Family) -> str:
 
 
 def fit_sentences(sentences: list[tuple[int, str]]) -> str:
-    """Join, in their order, as many (priority, sentence) pairs as fit. Lower priorities are taken first."""
-    by_priority = [text for _, text in sorted(sentences, key=lambda pair: pair[0])]
-    kept = set(_within(by_priority, MOST_WORDS))
-    caption = " ".join(text for _, text in sentences if text in kept)
+    """Join, in their order, as many (priority, sentence) pairs as fit, each once. Lower priorities go first."""
+    by_priority = dict.fromkeys(text for _, text in sorted(sentences, key=lambda pair: pair[0]))
+    kept = set(_within(list(by_priority), MOST_WORDS))
+    caption = " ".join(dict.fromkeys(text for _, text in sentences if text in kept))
     for padding in _PADDING:
         if len(caption.split()) < FEWEST_WORDS:
             caption += f" {padding}"
@@ -115,12 +122,12 @@ def offline_caption(chain: Chain, facts: Facts) -> str:
     traits = list(distinctive_traits(anatomy))
     return fit_sentences(
         [
-            (0, f"This polymer is {class_phrase(anatomy)}."),
+            (0, f"This polymer is {with_article(class_words(anatomy))}."),
             *((0, embeddable_text(text)) for text in name_sentences(facts, anatomy.polymer_class)),
             (0, f"Repeat unit {chain.formula}, {chain.weight:.0f} g/mol."),
             *((1, text) for text in _structure_sentences(anatomy)),
             (0 if facts.synthesis else 4, embeddable_text(synthesis_sentence(facts, family))),
-            (1, f"Polymers of this class tend to be {family.traits}."),
+            (1, f"Polymers of this {'class' if family in FAMILIES.values() else 'kind'} tend to be {family.traits}."),
             *((2 if rank < 2 else 5, text) for rank, text in enumerate(traits)),
             *((6, text) for text in general_traits(anatomy)),
             (3, f"Typical uses are {family.uses}."),

@@ -6,126 +6,10 @@ from functools import cached_property
 from rdkit import Chem
 
 from unipoly.chem.chain import Chain
+from unipoly.chem.groups import LINKAGES, MOTIFS, VINYL_CLASSES, possible
 
 _REACH = 4  # No linkage pattern looks further than this many bonds from its first atom.
 _ALL = 100_000  # RDKit stops at 1,000 matches by default.
-
-
-def _compile(patterns: dict[str, str]) -> dict[str, Chem.Mol]:
-    return {name: Chem.MolFromSmarts(smarts) for name, smarts in patterns.items()}
-
-
-# Each table lists the most telling group first. A linkage's mapped atoms must all lie on the main chain.
-_LINKAGES = _compile(
-    {
-        "phosphazene": "[P:1]=[N:1]",
-        "imide": "[#7X3;R:1]([#6X3;!$([#6](~[#7])~[#7])]=O)[#6X3;!$([#6](~[#7])~[#7])]=O",
-        "urethane": "[CX3:1](=O)(!@[NX3:1])[OX2:1]",
-        "thiourethane": "[CX3;$(C(=S)O),$(C(=[O,S])[SX2]):1]!@[NX3:1]",
-        "oxazolidinone": "[NX3:1]1C(=[O,S])O[CX4][CX4:1]1",
-        "urea": "[CX3:1](=O)(!@[NX3:1])[NX3:1]",
-        "thiourea": "[CX3:1](=S)(!@[NX3:1])[NX3:1]",
-        "amide": "[CX3:1](=O)(!@[NX3:1])[#6:1]",
-        "carbonate": "[CX3:1](=O)(!@[OX2:1])[OX2:1]",
-        "anhydride": "[OX2:1](!@[CX3:1]=O)[CX3:1]=O",
-        "ester": "[CX3:1](=O)(!@[OX2:1][#6;!$(C=O)])[#6:1]",
-        "thioester": "[CX3;!$(CN):1](=O)!@[SX2:1]",
-        "thiocarbonyl": "[CX3;!$(C(N)N):1]=[SX1]",
-        "sulfone": "[SX4:1](=O)(=O)([#6:1])[#6:1]",
-        "ketone": "[CX3;!R:1](=O)([#6:1])[#6:1]",
-        "phosphoester": "[PX4:1](=O)[OX2:1]",
-        "siloxane": "[OX2:1]([Si:1])[Si:1]",
-        "silane": "[Si;!$([Si]O):1]",
-        "disulfide": "[SX2:1][SX2:1]",
-        "sulfide": "[SX2;!R:1]([#6;!$(C=[O,S]):1])[#6;!$(C=[O,S]):1]",
-        "acetal": "[CX4;!$(CF):1](!@[OX2:1])!@[OX2:1]",
-        "ether": "[OX2;!R:1]([#6;!$(C=[O,S]):1])[#6;!$(C=[O,S]):1]",
-        "azo": "[NX2:1]=!@[NX2:1]",
-        "imine": "[CX3:1]=!@[NX2:1]",
-        "amine": "[NX3,NX4;!R;!$(N[C,S,P]=[O,S]):1]([#6:1])[#6:1]",
-        "alkyne": "[C:1]#[C:1]",
-        "alkene": "[C:1]=!@[C:1]",
-        "isopropylidene": "[CX4:1]([CH3])([CH3])([c:1])[c:1]",
-    }
-)
-_RINGS = _compile(
-    {
-        "sugar": "O1[CX4]([O,#0])[CX4]([O,N,#0])[CX4]([O,#0])[CX4][CX4]1",
-        "benzimidazole": "c1nc2ccccc2n1",
-        "benzoxazole": "c1nc2ccccc2o1",
-        "benzothiazole": "c1nc2ccccc2s1",
-        "benzothiadiazole": "s1nc2ccccc2n1",
-        "carbazole": "n1c2ccccc2c2ccccc12",
-        "fluorene": "[CX4]1c2ccccc2-c2ccccc12",
-        "quinoxaline": "n1ccnc2ccccc12",
-        "thiophene": "s1cccc1",
-        "selenophene": "[se]1cccc1",
-        "furan": "o1cccc1",
-        "pyrrole": "n1[c;R1;!$(c=O)]ccc1",
-        "thiazole": "s1cn[c;R1]c1",
-        "imidazole": "n1cn[c;R1]c1",
-        "oxadiazole": "o1cnnc1",
-        "triazole": "n1nncc1",
-        "triazine": "n1cncnc1",
-        "pyridine": "n1ccccc1",
-        "naphthalene": "c12ccccc1cccc2",
-        "benzene": "c1ccccc1",
-        "lactam": "[NX3;!$(N(C=O)C=O)]@C(=O)[#6]",
-        "cyclic anhydride": "O(@C=O)@C=O",
-        "cyclic ether": "[OX2;R;!r3;!$(OC=[O,S])]",
-        "alicyclic": "[CX4;R;$(C1CC1),$(C1CC~C1),$(C1C~C~C~C1),$(C1C~C~C~C~C1),$(C1C~C~C~C~C~C1),$(C1C~C~C~C~C~C~C1)]",
-    }
-)
-# The first atom of a side group lies off the main chain.
-_SIDE_GROUPS = _compile(
-    {
-        "sulfonic acid": "[OH,O-]S(=O)=O",
-        "ammonium": "[NX4+,nX3+;!$([#7][O-])]",
-        "carboxylic acid": "[CX3](=O)[OH,O-]",
-        "perfluoroalkyl": "C(F)(F)C(F)(F)F",
-        "trifluoromethyl": "[CX4;!$(CC(F)F)](F)(F)F",
-        "fluorine": "[F;!$(FC(F)F)]",
-        "chlorine": "[ClX1]",
-        "bromine": "[BrX1]",
-        "iodine": "[IX1]",
-        "nitrile": "C#N",
-        "nitro": "[N+](=O)[O-]",
-        "azo": "[NX2]=[NX2]",
-        "epoxide": "O1CC1",
-        "hydroxyl": "[OH][#6;!$(C=O)]",
-        "phosphoryl": "O=P",
-        "silyl": "[Si]",
-        "urethane": "[CX3](=O)(!@[NX3])[OX2]",
-        "amide": "[CX3;!$(CO)](=O)!@[NX3]",
-        "ester": "[CX3;!$(CN)](=O)[OX2][#6;!$(C=O)]",
-        "oligoether": "O[CH2][CH2]O[CH2][CH2]O",
-        "amine": "[NX3;+0;!$(N[C,S,P]=[O,S])]",
-        "sulfonyl": "[SX4;!$(S[OH,O-])](=O)=O",
-        "thioether": "[SX2H0;!R]",
-        "ketone": "[CX3](=O)([#6])[#6]",
-        "ether": "[OX2;!R]([#6;!$(C=O)])[#6;!$(C=O)]",
-        "vinyl": "[CH2]=C",
-        "long alkyl": "[CH3][CH2][CH2][CH2][CH2][CX4]",
-        "tert-butyl": "[CX4]([CH3])([CH3])[CH3]",
-        "alkyl": "[CH3][CX4;H1,H2;!R;!$(C[CH2][CH2][CH2][CX4])]",
-        "methyl": "[CH3;!$(C[CH2;!R])]",
-    }
-)
-# What hangs from a carbon chain. The first atom lies on the main chain and the second does not.
-_VINYL_CLASSES = _compile(
-    {
-        "fluoropolymer": "CF",
-        "polymethacrylate": "C(C(=O)!@O)[CH3]",
-        "polyacrylate": "CC(=O)!@O",
-        "polyacrylamide": "CC(=O)!@N",
-        "polyacrylonitrile": "CC#N",
-        "polystyrene": "Cc1ccccc1",
-        "poly(vinyl halide)": "C[Cl,Br,I]",
-        "poly(vinyl ester)": "CO!@C=O",
-        "poly(vinyl alcohol)": "C[OH]",
-        "poly(vinyl ether)": "CO[#6]",
-    }
-)
 _CLASS_OF_LINKAGE = {
     "phosphazene": "polyphosphazene",
     "imide": "polyimide",
@@ -144,9 +28,12 @@ _CLASS_OF_LINKAGE = {
     "phosphoester": "polyphosphoester",
     "siloxane": "polysiloxane",
     "silane": "organosilicon polymer",
+    "ammonium": "ionene",
+    "cationic ring": "ionene",
     "disulfide": "polysulfide",
     "sulfide": "polysulfide",
     "acetal": "polyacetal",
+    "glycosidic": "polyacetal",
     "ether": "polyether",
     "imine": "polyimine",
     "amine": "polyamine",
@@ -154,10 +41,9 @@ _CLASS_OF_LINKAGE = {
 _WEAK_CLASSES = {None, "polyether", "polyacetal", "polyamine", "polyimine", "polysulfide"}
 _BENZAZOLES = {"benzimidazole", "benzoxazole", "benzothiazole"}
 _CONJUGATING = Chem.MolFromSmarts("[a,$([#6,#7]=,#[#6,#7,#0]),$([NX3]([a,#0])[a,#0])]")
-_METHYLENE = Chem.MolFromSmarts("[CX4H2;!R]")
-_DONOR = Chem.MolFromSmarts("[#7,#8;!H0]")
+_METHYLENE = Chem.MolFromSmarts("[CX4H2;!R;!$(C(a)a)]")
 _ON_CHAIN = {
-    name: [atom.GetIdx() for atom in pattern.GetAtoms() if atom.GetAtomMapNum()] for name, pattern in _LINKAGES.items()
+    name: [atom.GetIdx() for atom in pattern.GetAtoms() if atom.GetAtomMapNum()] for name, pattern in LINKAGES.items()
 }
 
 
@@ -177,6 +63,12 @@ class Anatomy:
         return frozenset(index for path in paths for index in path[1:-1])
 
     @cached_property
+    def counter_ions(self) -> frozenset[int]:
+        """The atoms that are not bonded to the chain."""
+        pieces = Chem.GetMolFrags(self.chain.mol) if "." in self.chain.smiles else ()
+        return frozenset(index for piece in pieces if self.chain.ends[0] not in piece for index in piece)
+
+    @cached_property
     def linkages(self) -> tuple[str, ...]:
         """The groups that the main chain runs through, also those that the ends of the unit cut in two."""
         mol, middle = self.chain.segment(_REACH)
@@ -185,10 +77,11 @@ class Anatomy:
         on_chain = {index for index in inner if atoms[index % len(atoms)] in self.main_chain}
         return tuple(
             name
-            for name, pattern in _LINKAGES.items()
-            if any(
+            for name, pattern in possible("linkages", frozenset(self.elements))
+            if (matches := mol.GetSubstructMatches(pattern, uniquify=False, maxMatches=_ALL))
+            and any(
                 match[0] in middle and all(match[position] in on_chain for position in _ON_CHAIN[name])
-                for match in mol.GetSubstructMatches(pattern, uniquify=False, maxMatches=_ALL)
+                for match in matches
             )
         )
 
@@ -196,9 +89,9 @@ class Anatomy:
     def _ring_atoms(self) -> dict[str, set[int]]:
         """One atom of each named ring. A ring inside a larger named system, such as carbazole's, is left out."""
         found: dict[str, set[int]] = {}
-        named: set[int] = set()
+        named = set(self.counter_ions)
         if self.chain.mol.GetRingInfo().NumRings():
-            for name, pattern in _RINGS.items():
+            for name, pattern in possible("rings", frozenset(self.elements)):
                 for match in self.chain.mol.GetSubstructMatches(pattern):
                     if not named.issuperset(match):
                         found.setdefault(name, set()).add(match[0])
@@ -219,11 +112,12 @@ class Anatomy:
     def side_groups(self) -> tuple[str, ...]:
         """The groups that hang from the main chain."""
         found = []
-        for name, pattern in _SIDE_GROUPS.items():
-            matches = self.chain.mol.GetSubstructMatches(pattern, maxMatches=_ALL)
+        for name, pattern in possible("side groups", frozenset(self.elements)):
+            if not (matches := self.chain.mol.GetSubstructMatches(pattern, maxMatches=_ALL)):
+                continue
             inside = self.chain.backbone if name == "amine" else self.main_chain
             own_atoms = 2 if name == "alkyl" else 1  # A methyl on the chain's own CH is not an alkyl group.
-            if any(inside.isdisjoint(match[:own_atoms]) for match in matches):
+            if any(inside.isdisjoint(match[:own_atoms]) and match[0] not in self.counter_ions for match in matches):
                 found.append(name)
         return tuple(found)
 
@@ -247,14 +141,35 @@ class Anatomy:
 
     @cached_property
     def conjugated(self) -> bool:
-        """Whether π bonds run unbroken along the main chain."""
+        """Whether π bonds run unbroken from end to end. They may go round a ring's saturated atom, as in fluorene."""
         atoms = {match[0] for match in self.chain.mol.GetSubstructMatches(_CONJUGATING, maxMatches=_ALL)}
-        return self.main_chain <= atoms and (self.aromatic_share > 0 or "amine" not in self.linkages)
+        if gaps := self.main_chain - atoms:
+            bridges = all(map(self.chain.mol.GetRingInfo().NumAtomRings, gaps))
+            return bridges and self._joins_ends(atoms)
+        return self.aromatic_share > 0 or "amine" not in self.linkages
+
+    def _joins_ends(self, atoms: set[int]) -> bool:
+        first, *others = self.chain.ends
+        unvisited, frontier = atoms.union(others), [first]
+        while frontier:
+            reached = unvisited & {
+                atom.GetIdx() for atom in self.chain.mol.GetAtomWithIdx(frontier.pop()).GetNeighbors()
+            }
+            unvisited -= reached
+            frontier += reached
+        return unvisited.isdisjoint(others)
+
+    def has(self, motif: str) -> bool:
+        """Whether the unit holds one of the ``MOTIFS``."""
+        return self.chain.mol.HasSubstructMatch(MOTIFS[motif])
+
+    def carries(self, *groups: str) -> bool:
+        """Whether any of the named groups is among its side groups or linkages."""
+        return not self._groups.isdisjoint(groups)
 
     @cached_property
-    def has_hydrogen_donor(self) -> bool:
-        """Whether any nitrogen or oxygen carries a hydrogen."""
-        return self.chain.mol.HasSubstructMatch(_DONOR)
+    def _groups(self) -> frozenset[str]:
+        return frozenset(self.side_groups + self.linkages)
 
     @cached_property
     def main_chain_elements(self) -> set[str]:
@@ -263,12 +178,12 @@ class Anatomy:
 
     @cached_property
     def has_methylene_spacer(self) -> bool:
-        """Whether the main chain has a CH2 outside its rings."""
+        """Whether the main chain has a CH2 outside its rings, other than a lone hinge between aromatic ones."""
         return any(match[0] in self.main_chain for match in self.chain.mol.GetSubstructMatches(_METHYLENE))
 
     def share(self, *symbols: str) -> float:
         """The share of the unit's heavy atoms that are of the given elements."""
-        return sum(self.elements.count(symbol) for symbol in symbols) / max(self.chain.heavy_atoms, 1)
+        return sum(map(self.elements.count, symbols)) / max(self.chain.heavy_atoms, 1)
 
     @cached_property
     def polymer_class(self) -> str:
@@ -290,12 +205,16 @@ class Anatomy:
             return "heterochain polymer"
         return self._carbon_chain_class()
 
+    def belongs_to(self, name: str) -> bool:
+        """Whether it is of a class, or has that class's linkage: a poly(amide imide) is also a polyamide."""
+        return name == self.polymer_class or name in map(_CLASS_OF_LINKAGE.get, self.linkages)
+
     def _carbon_chain_class(self) -> str:
         if self.aromatic_share:
             return "polyarylene"
         if "alkene" in self.linkages or "alkyne" in self.linkages:
             return "polyalkenamer" if self.ring_share or "alkyne" in self.linkages else "polydiene"
-        for name, pattern in _VINYL_CLASSES.items():
+        for name, pattern in VINYL_CLASSES.items():
             matches = self.chain.mol.GetSubstructMatches(pattern, uniquify=False)
             if any(match[0] in self.main_chain and match[1] not in self.main_chain for match in matches):
                 return name

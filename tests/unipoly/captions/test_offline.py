@@ -59,3 +59,35 @@ def test_a_value_smuggled_into_a_fact_is_left_out():
     assert "known as PS." in caption
     assert "377" not in caption
     assert "053" not in caption
+
+
+@pytest.mark.parametrize(
+    ("claim", "holds", "fails"),
+    [
+        ("biodegradable", "*OCCCCCC(*)=O", "*OCC1CCC(COC(=O)C2CCC(C(*)=O)CC2)CC1"),
+        ("biodegradable", "*OCCCCOC(=O)CCC(*)=O", "*OCCCCCCCCCCCCCCC(*)=O"),
+        ("sutures", "*OCC(*)=O", "*OCC(C)(C)C(*)=O"),
+        ("biodegradable", "*OC1C(CO)OC(*)C(O)C1O", "*OC1C(COC(C)=O)OC(*)C(OC(C)=O)C1OC(C)=O"),
+        ("non-stick", "*C(F)(F)C(*)(F)F", "*CC(*)(F)F"),
+        ("non-stick", "*C(F)(F)C(*)(F)C(F)(F)F", "*C(F)(F)C(*)(F)OC(F)(F)C(F)(F)S(=O)(=O)O"),
+        ("bio-based", "*OCCOC(=O)c1ccc(C(*)=O)o1", "*c1ccc2oc3ccc(*)cc3c2c1"),
+        ("basic", "*CCN*", "*CCCCCC[N+](*)(C)C.[Br-]"),
+        ("moisture uptake should be low", "*OCCCCCCCCCCCCCCC(*)=O", "*CCCCCCCCCCS(*)(=O)=O"),
+        ("pressure-sensitive", "*CC(*)C(=O)OCCCC", "*CC(*)(C#N)C(=O)OCC"),
+        ("conduct protons", "*CC(*)c1ccc(S(=O)(=O)O)cc1", "*CC(*)c1ccc(S(=O)(=O)[O-])cc1.[Na+]"),
+        ("fluorinated", "*CC(*)C(=O)OCC(F)(F)F", "*CC(*)n1cc[n+](C)c1.F[B-](F)(F)F"),
+        ("antimicrobial", "*CC(*)C(=O)OCC[N+](C)(C)C.[Cl-]", "*CC(*)C(=O)OCC[N+](C)(C)CCCS(=O)(=O)[O-]"),
+        ("narrow band gap", "*c1ccc(*)[nH]1", "*c1ccc(*)cc1"),
+        ("blue fluorescence", "*c1ccc2c(c1)C(C)(C)c1cc(*)ccc1-2", "*Oc1ccc(C2(c3ccc(*)cc3)c3ccccc3-c3ccccc32)cc1"),
+        ("ballistic", "*Nc1ccc(NC(=O)c2ccc(C(*)=O)cc2)cc1", "*Nc1cccc(NC(=O)c2cccc(C(*)=O)c2)c1"),
+        ("nylons", "*NCCCCCC(*)=O", "*NC(C)C(*)=O"),
+        ("lithium", "*CCO*", "*OC(F)(F)C(*)(F)F"),
+        ("gears", "*CO*", "*OC(*)(C)C"),
+        ("pipes", "*CC(*)C", "*CC(*)(C)C"),
+        ("glassy", "*CC(*)c1ccccc1", "*CC(*)c1ccc(CCCCCCCC)cc1"),
+    ],
+)
+def test_a_claim_is_made_only_of_structures_that_it_fits(claim, holds, fails):
+    assert claim in caption_of(holds)
+    assert claim not in caption_of(fails)
+    assert 90 <= len(caption_of(fails).split()) <= 135
