@@ -13,7 +13,9 @@ from unipoly.errors import UnipolyError
 from unipoly_store.search.common_names import COMMON_NAMES
 from unipoly_store.search.exact import Hits, best
 from unipoly_store.search.nearest import nearest
-from unipoly_store.search.words import word_scores
+from unipoly_store.search.negation import Query, read_query
+from unipoly_store.search.structure_terms import term_matcher
+from unipoly_store.search.words import stances, word_scores
 from unipoly_store.storage.lookup import find_ids
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.compute import store_embedder
@@ -46,15 +48,47 @@ def _well_known(state: State) -> list[str]:
     return list(find_ids(state, [canonical_smiles(smiles) for smiles in COMMON_NAMES]).values())
 
 
-def _candidates(state: State, text: str, query: np.ndarray, depth: int, allowed: pa.Array | None) -> pa.Table:
-    """``polymer_id``, ``caption`` and the score by ``words`` of the best ``depth`` by meaning and by words."""
+def _scored_by_words(state: State, asked: Query, allowed: pa.Array | None) -> pa.Table:
+    """``polymer_id``, ``caption`` and the score by ``words``, for the allowed captions that affirm no ruled-out word.
+
+    A caption that itself denies such a word, as "non-toxic" does, has matched one more part of the query.
+    """
     polymers = state.cached("captions", lambda: state.table("polymers", ["polymer_id", "caption"]))
-    polymers = polymers.append_column("words", pa.array(word_scores(polymers["caption"], text)))
-    if allowed is not None:
-        polymers = polymers.filter(pc.is_in(polymers["polymer_id"], allowed))
+    scores = word_scores(polymers["caption"], asked.wanted)
+    judged = [stances(polymers["caption"], term) for term in asked.words]
+    denials = [denied for _, denied in judged if denied.any()]
+    polymers = polymers.append_column("words", pa.array(np.mean([scores, *denials], axis=0) if denials else scores))
+    if judged:
+        polymers = polymers.filter(~np.any([affirmed for affirmed, _ in judged], axis=0))
+    return polymers if allowed is None else polymers.filter(pc.is_in(polymers["polymer_id"], allowed))
+
+
+def _candidates(state: State, polymers: pa.Table, query: np.ndarray, depth: int, allowed: pa.Array | None) -> pa.Table:
+    """The best ``depth`` of ``polymers`` by meaning, and as many by words."""
     (by_meaning,) = nearest(state, "caption_vec", query[None], depth, allowed)
     by_words = best(polymers["polymer_id"].combine_chunks(), polymers["words"].to_numpy(), depth)
     return polymers.filter(pc.is_in(polymers["polymer_id"], pa.array(by_meaning.ids + by_words.ids, pa.string())))
+
+
+def _eligible(state: State, asked: Query, query: np.ndarray, k: int, allowed: pa.Array | None) -> pa.Table:
+    """The candidates that nothing rules out. More are drawn until ``k`` pass, as matching a whole store is slow."""
+    polymers, depth = _scored_by_words(state, asked, allowed), max(k, _CANDIDATES)
+    if asked.words:
+        allowed = polymers["polymer_id"].combine_chunks()
+    found = _candidates(state, polymers, query, depth, allowed) if polymers.num_rows else polymers
+    if not asked.structures:
+        return found
+    tests = [term_matcher(term) for term in asked.structures]
+    passes: dict[str, bool] = {}
+    while True:
+        ids = found["polymer_id"].to_pylist()
+        for row in state.table("polymers", ["polymer_id", "smiles"], ids=set(ids) - passes.keys()).to_pylist():
+            passes[row["polymer_id"]] = not any(test(row["smiles"]) for test in tests)
+        kept = found.filter(pa.array([passes[each] for each in ids], pa.bool_()))
+        if kept.num_rows >= k or depth >= polymers.num_rows:
+            return kept
+        depth *= 4
+        found = _candidates(state, polymers, query, depth, allowed)
 
 
 def rank_by_text(state: State, text: str, k: int, allowed: pa.Array | None, *, device: str = "auto") -> Hits:
@@ -62,12 +96,14 @@ def rank_by_text(state: State, text: str, k: int, allowed: pa.Array | None, *, d
 
     A score is 0.7 of a cosine plus 0.3 of the share of words in common. The cosine is with the whole caption, and for
     the leading 200 is then raised towards that of the caption's closest sentence. Well-known polymers win near ties.
+    What the text negates is left out of the query, and rules out the polymers that have it.
     """
     if not re.search(r"\w", text):
         raise UnipolyError("--text has no words. Describe the polymer, as in 'transparent fluorinated polyimide'.")
     embedder = store_embedder(state, device)
-    (query,) = embedder.encode_text([text])
-    found = _candidates(state, text, query, max(k, _CANDIDATES), allowed)
+    asked = read_query(text)
+    (query,) = embedder.encode_text([asked.wanted])
+    found = _eligible(state, asked, query, k, allowed)
     if not found.num_rows:
         return Hits([], [])
     ids = found["polymer_id"].combine_chunks()

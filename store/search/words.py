@@ -7,13 +7,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 _MOST_WORDS = 32
-_STOP_WORDS = re.compile(
+STOP_WORDS = re.compile(
     r"an?|and|are|as|at|be|by|can|for|from|has|have|in|is|it|its|like|made|of|on|or|that|the|to|used?|which|with"
     r"|(?:polymer|plastic|material)s?"
 )
 _ENDING = re.compile(r"(?<=\w{4})(?:ations?|ities|ity|ated|ings?|ive|ies|ed|es|ly|ce|cy|s|e|y)$")
 _SPELLINGS = {"ou?r": "ou?r", "(?:er|re?)$": "(?:er|r)", "i[sz]": "i[sz]", "sul(?:f|ph)": "sul(?:f|ph)"}
 _GLASS_TRANSITION = r"(?i)glass[ -]transition"  # Read as "Tg", so that it is no match for glass.
+_DENIED_BY = r"\b(?:non[- ]|(?:not|no|never|without|free of|free from) (?:\w+ )?)"
 _SYNONYMS = (
     "transparent, clear, colourless, see-through",
     "glass, glazing, window, windscreen",
@@ -62,7 +63,7 @@ def _query_patterns(text: str) -> list[str]:
         text, found = re.subn(rf"(?:{pattern})\w*", " ", text)
         if found:
             patterns.append(pattern)
-    words = (word for word in dict.fromkeys(re.findall(r"\w+", text)) if not _STOP_WORDS.fullmatch(word))
+    words = (word for word in dict.fromkeys(re.findall(r"\w+", text)) if not STOP_WORDS.fullmatch(word))
     return [*patterns, *map(_pattern, words)][:_MOST_WORDS]
 
 
@@ -80,3 +81,23 @@ def word_scores(captions: pa.ChunkedArray, text: str) -> np.ndarray:
         scores += rarity * found
         total += rarity
     return scores / (total or 1.0)
+
+
+def stances(captions: pa.ChunkedArray, term: str) -> tuple[np.ndarray, np.ndarray]:
+    """Which captions affirm a term, and which deny it, as "non-toxic" and "low toxicity" deny "toxic".
+
+    Both are bool [captions]. A caption affirms a term if it has all of its words outside a denial.
+    """
+    captions = pc.replace_substring_regex(captions, _GLASS_TRANSITION, "Tg")
+    patterns = _query_patterns(term.replace(" ", "-")) or [_pattern(re.escape(term))]
+    affirmed, denied = np.ones(len(captions), bool), np.ones(len(captions), bool)
+    for pattern in patterns:
+        denial = rf"{_DENIED_BY}(?:{pattern})|(?:{pattern})\w*[- ]free\b"
+        if len(patterns) == 1:
+            denial += (
+                rf"|\b(?:low|lowers?|repels?|resists?|resistant to) (?:{pattern})|(?:{pattern})\w*-(?:resist|repel)"
+            )
+        rest = pc.replace_substring_regex(captions, f"(?i){denial}", " ")
+        affirmed &= pc.match_substring_regex(rest, pattern, ignore_case=True).to_numpy()
+        denied &= pc.not_equal(rest, captions).to_numpy()
+    return affirmed, denied & ~affirmed

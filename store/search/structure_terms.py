@@ -1,0 +1,117 @@
+"""The words for elements, groups and classes that can be judged from a polymer's structure."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from unipoly.captions.families import FAMILIES
+from unipoly.chem.anatomy import Anatomy
+from unipoly.chem.chain import Chain
+from unipoly.chem.notations.registry import read_polymer
+from unipoly.chem.substructure import matcher
+from unipoly.records import has_several_units
+
+# Each key is a regular expression for a term in the singular, and each value is SMARTS. The first key that fits counts.
+_GROUPS = {
+    "fluorin(?:e|ated|ation)|fluor(?:o|ide)|f": "[#9]",
+    "fluoropolymer|fluorocarbon": "F[#6]",
+    "pfas|perfluor(?:inated|oalkyl|o)": "[CX4](F)F",
+    "trifluoromethyl|cf3": "C(F)(F)F",
+    "chlorin(?:e|ated)|chlor(?:o|ide)|cl": "[#17]",
+    "bromin(?:e|ated)|brom(?:o|ide)|br": "[#35]",
+    "iodin(?:e|ated)|iodide": "[#53]",
+    "halogen(?:ated)?|halide": "[#9,#17,#35,#53]",
+    "sul(?:f|ph)ur|s": "[#16]",
+    "nitrogen(?:ous)?|n": "[#7]",
+    "oxygen(?:ated)?|o": "[#8]",
+    "phosphor(?:o?us)|p": "[#15]",
+    "silicon|si": "[#14]",
+    "boron": "[#5]",
+    "selenium": "[#34]",
+    "germanium": "[#32]",
+    "tin": "[#50]",
+    "lead": "[#82]",
+    "lithium": "[#3]",
+    "sodium": "[#11]",
+    "potassium": "[#19]",
+    "zinc": "[#30]",
+    "iron": "[#26]",
+    "metal(?:lic)?": "[!#0;!#1;!#5;!#6;!#7;!#8;!#9;!#14;!#15;!#16;!#17;!#34;!#35;!#53]",
+    "hetero-?atom": "[!#0;!#1;!#6]",
+    "hydrogen[- ]bond(?:ing|ed)?": "[#7,#8;!H0]",
+    "hydrogen": "[!H0]",
+    "ionic|ion|charged?": "[!+0;!$([+]~[-]);!$([-]~[+])]",
+    "aromatic(?:ity)?|aryl|arene": "a",
+    "benzene|phenyl(?:ene)?": "c1ccccc1",
+    "naphthalene": "c1ccc2ccccc2c1",
+    "thiophene": "s1cccc1",
+    "furan": "o1cccc1",
+    "pyridine": "n1ccccc1",
+    "heterocycl(?:e|ic)": "[R;!#6]",
+    "ring|cyclic": "[R]",
+    "double[- ]bond|alkene|unsaturat(?:ion|ed)": "C=C",
+    "triple[- ]bond|alkyne": "C#C",
+    "bisphenol[- ]a|bpa": "[CH3]C([CH3])(c1ccc(O)cc1)c1ccc(O)cc1",
+    "bisphenol": "[CX4,SX4](c1ccc(O)cc1)c1ccc(O)cc1",
+    "pvc": "[CH2][CH](Cl)[CH2][CH]Cl",
+    "phthalate": "OC(=O)c1ccccc1C(=O)O",
+    "silicone|siloxane": "[Si]O",
+    "carbonyl": "[#6]=O",
+    "ester": "[#6;!$(C(O)O)](=O)[OX2][#6;!$(C=O)]",
+    "ether": "[OX2]([#6;!$(C=O)])[#6;!$(C=O)]",
+    "amide": "[CX3;!$(CO);!$(C(N)N)](=O)[NX3;!$(N(C=O)C=O)]",
+    "imide": "[#7]([#6]=O)[#6]=O",
+    "urethane|carbamate": "NC(=O)O",
+    "urea": "NC(=O)N",
+    "carbonate": "OC(=O)O",
+    "anhydride": "O(C=O)C=O",
+    "ketone": "[CX3](=O)([#6])[#6]",
+    "hydroxyl?|alcohol|oh": "[OH][#6;!$(C=O)]",
+    "carboxylic[- ]acid|carboxyl(?:ate)?": "C(=O)[OH,O-]",
+    "sul(?:f|ph)on(?:ic[- ]acid|ated?)": "S(=O)(=O)[OH,O-]",
+    "acid(?:ic)?": "[OH][C,S,P]=O",
+    "sul(?:f|ph)one": "S(=O)(=O)([#6])[#6]",
+    "sul(?:f|ph)ide|thioether": "[SX2]",
+    "amine|amino": "[NX3;+0;!$(N[C,S,P]=[O,S])]",
+    "nitrile|cyano": "C#N",
+    "nitro": "[N+](=O)[O-]",
+    "azo": "[NX2]=[NX2]",
+    "epoxide|epoxy": "O1CC1",
+    "methyl": "[CH3]",
+}
+
+
+def _of_class(*names: str) -> Callable[[Anatomy], bool]:
+    return lambda unit: any(map(unit.belongs_to, names))
+
+
+# Terms that are judged from each unit's anatomy.
+_KINDS: dict[str, Callable[[Anatomy], bool]] = {
+    **{re.escape(name): _of_class(name) for name in FAMILIES if not name.startswith(("aromatic", "aliphatic"))},
+    "nylon": _of_class("polyamide"),
+    "olefin": _of_class("polyolefin", "cyclic olefin polymer"),
+    "styren(?:e|ic)": _of_class("polystyrene"),
+    "methacrylate": _of_class("polymethacrylate"),
+    "acryl(?:ate|ic)": _of_class("polyacrylate", "polymethacrylate", "polycyanoacrylate"),
+    "conjugat(?:ed|ion)": lambda unit: unit.conjugated,
+    "side[- ](?:group|chain)|substituent": lambda unit: bool(unit.side_groups or unit.side_rings),
+}
+_PLURAL = r"(?:(?<=\w{3})s)?"
+STRUCTURE_TERM = f"(?:{'|'.join([*_GROUPS, *_KINDS])}){_PLURAL}"
+
+
+def term_matcher(term: str) -> Callable[[str], bool]:
+    """A test of whether a stored polymer has what a ``STRUCTURE_TERM`` names, in any of its units."""
+    named = next(key for key in (*_GROUPS, *_KINDS) if re.fullmatch(f"(?:{key}){_PLURAL}", term))
+    if named in _GROUPS:
+        return matcher(_GROUPS[named])
+
+    @lru_cache(maxsize=10_000)
+    def is_of_kind(unit: str) -> bool:
+        return _KINDS[named](Anatomy(Chain(unit)))
+
+    def has_unit(smiles: str) -> bool:
+        units = [each.smiles for each in read_polymer(smiles).components] if has_several_units(smiles) else [smiles]
+        return any(map(is_of_kind, units))
+
+    return has_unit
