@@ -16,7 +16,7 @@ from processes import PROGRAM, command, run
 from sample import draw, sample_parser
 
 NEW = "*CC(*)c1ccc(OCC(F)(F)F)cc1Cl"
-YARDSTICKS = {"database": ("import lance, duckdb", 2), "torch": ("import torch", 3)}
+YARDSTICKS = {"database": "import lance, duckdb", "torch": "import torch"}
 Line = tuple[object, ...]
 
 
@@ -84,15 +84,15 @@ def main() -> None:
     run(command(stores[0], "train", "--property", "letters"))
     enlarge(*stores, arguments.large, vectors_only=False)
 
-    print(f"--help: {median_seconds([str(PROGRAM), '--help'], repeats):.2f} s (target 0.2)")
-    floors = {name: median_seconds([sys.executable, "-c", code], repeats) for name, (code, _) in YARDSTICKS.items()}
-    print(*(f"{YARDSTICKS[name][0]}: {seconds:.2f} s" for name, seconds in floors.items()), sep="\n")
+    print(f"--help: {median_seconds([str(PROGRAM), '--help'], repeats):.2f} s")
+    floors = {name: median_seconds([sys.executable, "-c", code], repeats) for name, code in YARDSTICKS.items()}
+    print(*(f"{YARDSTICKS[name]}: {seconds:.2f} s" for name, seconds in floors.items()), sep="\n")
     print(f"{'Polymers':22}{arguments.size:>16,}{arguments.large:>16,}")
     for name, (yardstick, line) in with_targets(stored).items():
         times = [median_seconds(command(store, *line), repeats) for store in stores]
         cells = "".join(f"{seconds:8.2f} s {seconds / floors[yardstick]:4.1f}x" for seconds in times)
         torch = "imports torch" if imports_torch(command(stores[0], *line)) else "no torch"
-        print(f"{name:22}{cells}   target {YARDSTICKS[yardstick][1]}x {yardstick}; {torch}", flush=True)
+        print(f"{name:22}{cells}   against {yardstick}; {torch}", flush=True)
     for name, line in ({} if arguments.targets_only else others(stored, work)).items():
         costs = [run(command(store, *line), watch_memory=True) for store in stores]
         cells = "".join(f"{cost.seconds:8.2f} s      " for cost in costs)

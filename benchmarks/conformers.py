@@ -57,7 +57,7 @@ def main() -> None:
     parser.add_argument("--compared", type=int, default=200, help="how many also go through the paper's recipe")
     arguments = parser.parse_args()
     units, identity_ms = each(canonical_smiles, list(draw(arguments.data, arguments.size, arguments.seed).smiles))
-    print(f"Canonical identity: {1e3 / identity_ms:,.0f} repeat units a second (target 2,000)")
+    print(f"Canonical identity: {1e3 / identity_ms:,.0f} repeat units a second")
 
     chains = [Chain(unit) for unit in units]
     compared = chains[: arguments.compared]
@@ -65,11 +65,9 @@ def main() -> None:
     ours, our_ms = each(make_conformer, compared)
     excess = [energy(chain, a) - energy(chain, b) for chain, a, b in zip(compared, ours, theirs, strict=True)]
     low, median, high = np.nanpercentile(excess, [10, 50, 90])
-    print(f"First {len(compared)}: {our_ms:.1f} ms against {their_ms:.1f}, ratio {our_ms / their_ms:.2f} (target 0.5)")
+    print(f"First {len(compared)}: {our_ms:.1f} ms against {their_ms:.1f}, ratio {our_ms / their_ms:.2f}")
     print(f"  failures: {ours.count(None)} against {theirs.count(None)}")
-    print(
-        f"  MMFF energy less the paper's: median {median:+.1f} kcal/mol (target +2), 10-90% {low:+.1f} to {high:+.1f}"
-    )
+    print(f"  MMFF energy less the paper's: median {median:+.1f} kcal/mol, 10-90% {low:+.1f} to {high:+.1f}")
 
     rest, rest_ms = each(make_conformer, chains[len(compared) :])
     mean_ms = (our_ms * len(ours) + rest_ms * len(rest)) / len(chains)

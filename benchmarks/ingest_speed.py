@@ -67,17 +67,17 @@ def main() -> None:
 
     ingest(arguments, "first-use", 25, arguments.model)  # Pays for any download and the one-time ONNX export.
     _, rate, cost = ingest(arguments, "compact", arguments.size, arguments.model)
-    print(f"  {rate / baseline:.1f} times the baseline (target 20)")
+    print(f"  {rate / baseline:.1f} times the baseline")
     if arguments.paper:
         store, rate, _ = ingest(arguments, "paper", arguments.paper, arguments.work / "paper")
         rows = store.sql("SELECT smiles, fused FROM polymers JOIN embeddings USING (polymer_id)").to_pydict()
         stored = dict(zip(rows["smiles"], rows["fused"], strict=True))
         shared = [row for row, record in enumerate(records) if record.smiles in stored]
         least = cosines(np.float32([stored[records[row].smiles] for row in shared]), reference[shared]).min()
-        print(f"  {rate / baseline:.1f} times the baseline (target 4), least cosine to it {least:.5f} (target 0.999)")
+        print(f"  {rate / baseline:.1f} times the baseline, least cosine to it {least:.5f}")
     if arguments.large:
         _, _, large = ingest(arguments, "large", arguments.large, arguments.model)
-        print(f"  {large.megabytes / cost.megabytes:.2f} times the smaller run's memory (target 1.3, and under 3 GB)")
+        print(f"  {large.megabytes / cost.megabytes:.2f} times the smaller run's memory")
 
 
 if __name__ == "__main__":

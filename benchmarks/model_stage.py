@@ -86,7 +86,7 @@ def main() -> None:
     reference = vectors["baseline"] if on_cpu is None else on_cpu
     agreement = cosines(vectors["ours"][: len(reference)], reference)
     print(f"Ratio {seconds['baseline'] / seconds['ours']:.1f}")
-    print(f"Cosine to float32 on the CPU: least {agreement.min():.5f}, mean {agreement.mean():.5f} (target 0.999)")
+    print(f"Cosine to float32 on the CPU: least {agreement.min():.5f}, mean {agreement.mean():.5f}")
 
 
 if __name__ == "__main__":

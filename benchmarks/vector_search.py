@@ -46,7 +46,7 @@ def compare_batch(name: str, store: PolymerStore) -> float:
     _, batch = warm(store.search, [smiles])
     print(
         f"{name}: {len(smiles):,} queries at once {batch:.0f} ms, one by one {single * len(smiles):.0f} ms, "
-        f"ratio {single * len(smiles) / batch:.1f} (target 10)"
+        f"ratio {single * len(smiles) / batch:.1f}"
     )
     return single
 
@@ -69,7 +69,7 @@ def compare_faiss(store: PolymerStore, real: np.ndarray, hnsw: bool) -> float:
         recall = np.mean([len(set(hits) & set(true)) / K for hits, true in zip(found, truth, strict=True)])
         print(f"{name}: {milliseconds:.2f} ms, {scan / milliseconds:.1f} times as fast, recall@{K} {recall:.3f}")
 
-    report("Our index (targets 10 and 0.98)", lambda query: nearest(state, "fused", query, K, None)[0].ids)
+    report("Our index", lambda query: nearest(state, "fused", query, K, None)[0].ids)
     if hnsw:
         graph = faiss.IndexHNSWFlat(vectors.shape[1], 16, faiss.METRIC_INNER_PRODUCT)
         start = time.perf_counter()
