@@ -5,7 +5,7 @@ times, a sentence is searched once for its context, and passes over it are count
 """
 
 import re
-from functools import partial
+from functools import lru_cache, partial
 
 _MOST_PASSES = 8
 _DIGITS = r"(?:\d+(?:[.,]\d+)*|\.\d+)"
@@ -63,6 +63,7 @@ def _replacement(match: re.Match[str], *, weight_from: int, names_property: bool
     return match.group() if stays else ""
 
 
+@lru_cache(maxsize=4096)  # Offline captions share most of their sentences.
 def _scrub_sentence(sentence: str, strict: bool) -> str:
     """Closing a gap can expose another figure. Text in which that does not end loses every digit."""
     for _ in range(_MOST_PASSES):
