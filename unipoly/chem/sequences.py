@@ -6,6 +6,7 @@ fractions xᵢ, a random chain has the pair i-j with probability xᵢxⱼ. A kin
 the rest back to each unit's own piece. All of it follows from the polymer's identity alone.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
@@ -32,6 +33,7 @@ class Link:
 
     mol: Chem.Mol
     ends: tuple[int, ...]  # The tail first, so that all units of one sort of chain point the same way.
+    end_orders: frozenset[int]
     heavy_atoms: int
     weight: float  # g/mol
     stereo: bool
@@ -49,7 +51,8 @@ def link(smiles: str) -> Link:
         return atom.GetAtomicNum() != 6, atom.GetDegree(), -atom.GetTotalNumHs()
 
     ends = tuple(sorted(range(mol.GetNumAtoms() - len(chain.ends), mol.GetNumAtoms()), key=rank))
-    return Link(mol, ends, count * chain.heavy_atoms, count * chain.weight, has_stereo(smiles))
+    orders = frozenset(mol.GetAtomWithIdx(end).GetTotalValence() for end in ends)
+    return Link(mol, ends, orders, count * chain.heavy_atoms, count * chain.weight, has_stereo(smiles))
 
 
 def _cut_at_acyl(chain: Chain) -> Chain:
@@ -64,12 +67,16 @@ def _cut_at_acyl(chain: Chain) -> Chain:
     return chain
 
 
+def _can_join(one: Link, other: Link) -> bool:
+    """Both must be linear, and end in bonds of one order."""
+    return len(one.ends) + len(other.ends) == 4 and len(one.end_orders | other.end_orders) == 1
+
+
 @lru_cache(maxsize=65_536)
 def junction(first: str, second: str) -> str | None:
     """The canonical unit of the chain in which two units alternate head to tail. None if they cannot be joined."""
     one, other = link(min(first, second)), link(max(first, second))
-    orders = {each.mol.GetAtomWithIdx(end).GetTotalValence() for each in (one, other) for end in each.ends}
-    if len(one.ends) + len(other.ends) > 4 or len(orders) > 1:
+    if not _can_join(one, other):
         return None
     joined = join(one.mol, one.ends[1], other.mol, other.ends[0], one.stereo or other.stereo)
     try:
@@ -90,18 +97,25 @@ def unit_shares(polymer: Polymer) -> dict[str, float]:
     return dict(zip((each.smiles for each in polymer.components), (atoms / atoms.sum()).tolist(), strict=True))
 
 
+def neighbour_shares(polymer: Polymer) -> dict[tuple[str, str], float]:
+    """The share of the bonds between units that join each pair, in either order. Every unit is listed with itself."""
+    units, moles = [each.smiles for each in polymer.components], mole_fractions(polymer).tolist()
+    kept = 1 / (1 - min(moles)) if polymer.kind == ALTERNATING else JUNCTIONS_KEPT.get(polymer.kind, 0.0)
+    shares = {(unit, unit): mole for unit, mole in zip(units, moles, strict=True)}
+    for (first, one), (second, other) in combinations(zip(units, moles, strict=True), 2):
+        if kept and _can_join(link(first), link(second)):
+            shares[first, first] -= kept * one * other
+            shares[second, second] -= kept * one * other
+            shares[first, second] = 2 * kept * one * other
+    return {pair: max(share, 0.0) for pair, share in shares.items()}
+
+
 def piece_shares(polymer: Polymer) -> dict[str, float]:
     """Each piece's share of the heavy atoms, by its canonical unit. Every unit is listed, also with a share of zero."""
-    units, moles = [each.smiles for each in polymer.components], mole_fractions(polymer)
-    atoms = np.array([link(unit).heavy_atoms for unit in units])
-    kept = 1 / (1 - moles.min()) if polymer.kind == ALTERNATING else JUNCTIONS_KEPT.get(polymer.kind, 0.0)
-    alone, joined = moles.copy(), {}
-    for i, j in combinations(range(len(units)), 2) if kept else ():
-        if piece := junction(units[i], units[j]):
-            pairs = kept * moles[i] * moles[j]
-            alone[[i, j]] -= pairs
-            joined[piece] = pairs * (atoms[i] + atoms[j])
-    shares = dict(zip(units, np.maximum(alone, 0) * atoms, strict=True))
-    for piece, share in joined.items():
-        shares[piece] = shares.get(piece, 0.0) + share
-    return {piece: round(float(share / (moles @ atoms)), 9) for piece, share in shares.items()}
+    atoms: defaultdict[str, float] = defaultdict(float)
+    for pair, share in neighbour_shares(polymer).items():
+        piece = junction(*pair) if pair[0] != pair[1] else None
+        for unit in pair:
+            atoms[piece or unit] += share * link(unit).heavy_atoms
+    whole = sum(atoms.values())
+    return {piece: round(count / whole, 9) for piece, count in atoms.items()}

@@ -1,4 +1,7 @@
-"""The ``blend`` head: a weighted mean of the Gaussian process, the trees and the networks."""
+"""The ``blend`` head: a weighted mean of the Gaussian process, the trees and the networks.
+
+Copolymers add a member: a mixing rule where they are few, and sequence networks where they are many.
+"""
 
 from dataclasses import dataclass
 from itertools import product
@@ -8,9 +11,15 @@ import numpy as np
 from unipoly.heads.features.design import Design
 from unipoly.heads.kinds import gp, mlp, trees
 from unipoly.heads.kinds.task import Fit, Model, Task
+from unipoly.labels.polymers import makeup
 
 PARTS = {"gp": gp.fit, "trees": trees.fit, "mlp": mlp.fit}
 GRID = 20  # Candidate weights are multiples of one part in this many.
+FEWEST_MIXED = 4  # Copolymers from which a mixing rule is learned.
+MANY_MIXED = 1500  # Copolymers from which sequence networks are learned instead.
+LIBRARY = 8000  # With this many, each unit in ``REUSED`` of them on average, the networks stand alone.
+REUSED = 20
+RULE_FAVOUR = 8  # Before any label is seen, a mixing rule is expected to have three quarters of the weight.
 
 
 @dataclass(frozen=True)
@@ -25,22 +34,69 @@ class Blend:
         return np.sum([self.weights[name] * part.predict(design) for name, part in self.parts.items()], axis=0)
 
 
+@dataclass(frozen=True)
+class RuledBlend:
+    """A blend and a mixing rule. Copolymers of known units have weights of their own, in which the rule takes part."""
+
+    usual: Blend
+    rule: Model  # Predicts NaN where it does not apply.
+    weights: np.ndarray  # float [parts + 1]: the rule's last
+
+    def predict(self, design: Design) -> np.ndarray:
+        """Predict the z-scored target, [polymers]."""
+        return self.combine(np.array([part.predict(design) for part in (*self.usual.parts.values(), self.rule)]))
+
+    def combine(self, predictions: np.ndarray) -> np.ndarray:
+        """Weigh ``predictions`` [parts + 1, polymers]."""
+        usual = np.array([self.usual.weights[name] for name in self.usual.parts]) @ predictions[:-1]
+        return np.where(np.isnan(predictions[-1]), usual, self.weights @ predictions)
+
+
 def fit(task: Task) -> Fit:
     """Fit each part, and weigh them by what they predicted for the inner holdouts."""
-    fits = {name: fit_part(task) for name, fit_part in PARTS.items()}
+    copolymers, units = _count_mixed(task.design)
+    parts = PARTS
+    if copolymers >= MANY_MIXED:
+        from unipoly.heads.kinds import sequence  # It loads RDKit.
+
+        parts = ({} if copolymers >= max(LIBRARY, REUSED * units) else PARTS) | {"sequence": sequence.fit}
+    fits = {name: fit_part(task) for name, fit_part in parts.items()}
     held_out = np.array([part.held_out for part in fits.values()])
     weights = blend_weights(held_out, task.targets[task.held_out])
     model = Blend({name: part.model for name, part in fits.items()}, dict(zip(fits, weights.tolist(), strict=True)))
-    return Fit(model, weights @ held_out)
+    ruled = _with_rule(task, model, held_out) if FEWEST_MIXED <= copolymers < MANY_MIXED else None
+    return ruled or Fit(model, weights @ held_out)
 
 
-def blend_weights(predictions: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """The posterior mean of the weights of ``predictions`` [parts, polymers], for Laplace errors and a flat prior.
+def _with_rule(task: Task, usual: Blend, held_out: np.ndarray) -> Fit | None:
+    """Add a mixing rule to parts that predicted ``held_out`` [parts, rows]. None if no holdout can judge it."""
+    from unipoly.heads.kinds import mixing  # It loads RDKit.
 
-    With few labels it stays near equal weights, where the single best weights would follow the noise.
+    rule = mixing.fit(task)
+    held_out, ruled = np.vstack([held_out, rule.held_out]), ~np.isnan(rule.held_out)
+    if not ruled.any():
+        return None
+    weights = blend_weights(held_out[:, ruled], task.targets[task.held_out][ruled], RULE_FAVOUR)
+    model = RuledBlend(usual, rule.model, weights)
+    return Fit(model, model.combine(held_out))
+
+
+def _count_mixed(design: Design) -> tuple[int, int]:
+    """The distinct copolymers, and the distinct units of all polymers. None count unless the head reads structures."""
+    if design.polymers is None or design.prints is None:
+        return 0, 0
+    polymers = [makeup(key).units for key in set(design.polymers)]
+    return sum(len(units) > 1 for units in polymers), len(set().union(*polymers))
+
+
+def blend_weights(predictions: np.ndarray, targets: np.ndarray, favour: int = 0) -> np.ndarray:
+    """The posterior mean of the weights of ``predictions`` [parts, polymers], for Laplace errors.
+
+    The prior goes as the last weight to the power ``favour``, and so is flat by default. With few labels the mean stays
+    near the prior's, where the single best weights would follow the noise.
     """
     shares = product(range(GRID + 1), repeat=len(predictions))
     candidates = np.array([weights for weights in shares if sum(weights) == GRID]) / GRID
     errors = np.abs(candidates @ predictions - targets).mean(axis=1) + 1e-12
-    posterior = (errors.min() / errors) ** len(targets)
+    posterior = (errors.min() / errors) ** len(targets) * (candidates[:, -1] + 1e-3) ** favour
     return posterior @ candidates / posterior.sum()

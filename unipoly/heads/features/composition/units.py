@@ -1,0 +1,78 @@
+"""What heads read of one repeat unit: its descriptors, and its atoms and bonds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from rdkit import Chem
+
+from unipoly.chem.cell import Cell, unit_cell
+from unipoly.chem.chain import Chain
+from unipoly.chem.descriptors.bulk import PAULING, Contributions, atom_contributions
+from unipoly.chem.descriptors.huckel import _parameters as huckel_parameters
+from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES, chain_descriptors
+from unipoly.chem.parsing import strip_labels
+from unipoly.chem.sequences import link
+from unipoly.heads.features.composition.once import once_each
+from unipoly.records import Descriptors
+
+MOST_UNITS = 20_000
+
+
+@dataclass(frozen=True)
+class UnitGraph:
+    """A monomeric unit with its Hückel model, in |β|. The last bond is the one that leads on to the next unit."""
+
+    atoms: np.ndarray  # float32 [atoms, features]
+    energies: np.ndarray  # float [atoms]
+    electrons: int
+    pairs: np.ndarray  # int [bonds, 2]: the last is the atom at which the chain leaves, and that at which it enters
+    bonds: np.ndarray  # float [bonds, 2]: the order less one, and whether it is in a ring
+    couplings: np.ndarray  # float [bonds]: the last is zero for a ladder or branched unit
+    length: int  # Backbone bonds.
+
+
+@once_each(MOST_UNITS)
+def _descriptors(smiles: str) -> np.ndarray:
+    return chain_descriptors(Chain(smiles))
+
+
+def unit_descriptors(units: list[str]) -> Descriptors:
+    """The descriptors [units, names] of each unit's homopolymer."""
+    return Descriptors(DESCRIPTOR_NAMES, np.array(_descriptors(units), np.float32).reshape(-1, len(DESCRIPTOR_NAMES)))
+
+
+@once_each(MOST_UNITS)
+def unit_graphs(smiles: str) -> UnitGraph:
+    """The graph of each canonical unit, cut and turned as it enters a copolymer."""
+    monomeric = link(smiles)
+    cell = unit_cell(Chain(strip_labels(Chem.MolToSmiles(monomeric.mol, rootedAtAtom=monomeric.ends[0]))))
+    contributions = atom_contributions(cell)
+    energies, couplings, electrons = huckel_parameters(cell, contributions)
+    pairs, bonds = cell.pairs, np.c_[cell.order - 1, cell.ring_bond]
+    if not cell.linear:
+        pairs, bonds, couplings = np.r_[pairs, [[0, 0]]], np.r_[bonds, [[0, 0]]], np.r_[couplings, 0]
+    alone = np.diag(energies)
+    alone[tuple(pairs[:-1].T)] = alone[tuple(pairs[:-1].T[::-1])] = couplings[:-1]
+    filled = np.linalg.eigh(alone)[1][:, : (electrons.sum() + 1) // 2]
+    ends = np.bincount(pairs[-1], minlength=cell.size) * cell.linear
+    columns = [*_atom_columns(cell, contributions), ends, electrons == 1, 3 * (electrons - 2 * (filled**2).sum(axis=1))]
+    return UnitGraph(np.array(columns, np.float32).T, energies, electrons.sum(), pairs, bonds, couplings, cell.length)
+
+
+def _atom_columns(cell: Cell, contributions: Contributions) -> list[np.ndarray]:
+    """Features [atoms] of about unit size. Saved networks read them by position, so they never change."""
+    rings = cell.segment.GetRingInfo()
+    smallest_ring = np.array([rings.MinAtomRingSize(atom) for atom in cell.middle])
+    return [
+        *(cell.numbers == number for number in (6, 7, 8, 9, 14, 15, 16, 17, 35, 53)),
+        *(cell.degree == count for count in (1, 2, 3, 4)),
+        *(cell.hydrogens == count for count in (1, 2, 3)),
+        *(smallest_ring == size for size in (5, 6)),
+        *(cell.bond_sum(cell.order == order) for order in (2, 3)),
+        np.array([rings.NumAtomRings(atom) > 1 for atom in cell.middle]),
+        np.array([atom.GetFormalCharge() for atom in cell.atoms]),
+        cell.aromatic,
+        contributions.electronegativity - PAULING[6],
+        contributions.period - 2,
+        3 * contributions.charge,
+    ]
