@@ -21,7 +21,7 @@ class Molecule:
 @cache
 def all_molecules() -> tuple[Molecule, ...]:
     """Every row of the table."""
-    with resources.files(__package__).joinpath("molecules.csv").open(encoding="utf-8", newline="") as file:
+    with resources.files(__package__).joinpath("molecules.csv").open(encoding="utf-8") as file:
         _, *rows = csv.reader(file)
     return tuple(
         Molecule(family, name, smiles, tuple(others.split(";")) if others else ())

@@ -8,7 +8,7 @@ from unipoly_store.reading.columns.column import Column
 from unipoly_store.reading.options import PART_ROLE
 from unipoly_store.reading.structures.comparison import same_polymer
 from unipoly_store.reading.structures.monomers import Monomers
-from unipoly_store.reading.structures.parts import LENGTH, MONOMER, NAME, UNIT, Part, read_part
+from unipoly_store.reading.structures.parts import LENGTH, MONOMER, NAME, UNIT, Part, named_monomers, read_part
 from unipoly_store.reading.structures.recognition import looks_like_repeat_unit
 from unipoly_store.reading.structures.shares import read_shares
 from unipoly_store.reading.tables.layout import Table
@@ -39,6 +39,11 @@ class Slots:
     whole: Column | None = None
     from_zero: frozenset[int] = frozenset()
     comonomer_shift: int = 1
+
+    @property
+    def columns(self) -> list[Column]:
+        """All that hold structures or monomers."""
+        return [*filter(None, [self.whole]), *(each.column for held in self.sources.values() for each in held)]
 
     def key(self, part: Part, labels: set[int]) -> str | None:
         """The slot of a header whose family has these labels, or None if it is unclear where they start."""
@@ -75,9 +80,9 @@ def family_labels(parts: dict[Column, Part]) -> dict[str, set[int]]:
 
 
 def holds_numbers(table: Table, column: Column) -> bool:
-    """Whether most of a column's first cells are shares."""
+    """Whether at least half of a column's first cells are shares."""
     cells = table.filled(column.index)[:50]
-    return 2 * sum(bool(share_numbers(cell)) for cell in cells) > len(cells)
+    return 2 * sum(bool(share_numbers(cell)) for cell in cells) >= len(cells) > 0
 
 
 def share_numbers(cell: str, listed: bool = True) -> tuple[float, ...]:
@@ -96,7 +101,10 @@ def find_slots(table: Table, columns: list[Column], parts: dict[Column, Part], m
         column: replace(parts[column], label=1) if parts[column].label is None else parts[column] for column in found
     }
     labels = family_labels(labelled)
-    is_main_share = main in parts and parts[main].is_share and main not in found and holds_numbers(table, main)
+    is_main_share = main in parts and parts[main].is_share and main not in found
+    is_main_share = is_main_share and (
+        holds_numbers(table, main) or (not table.filled(main.index) and named_monomers(parts[main]))
+    )
     has_first = main not in found or any(part.side != "comonomer" for part in labelled.values())
     slots = Slots(
         from_zero=frozenset().union(*(each for each in labels.values() if 0 in each)), comonomer_shift=has_first

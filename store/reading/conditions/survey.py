@@ -36,3 +36,9 @@ def settle(spelling: Spelling, cells: Collection[str]) -> Settled:
     bare = frozenset(value.number for value in values if value.number is not None and value.unit is None)
     inferred = infer_condition_unit(spelling.name, bare)
     return Settled(replace(spelling, unit=inferred[0]), bare, inferred[1]) if inferred else Settled(spelling, bare)
+
+
+def unread_cells(spelling: Spelling, cells: Collection[str]) -> list[str]:
+    """The cells of a numeric condition that give no number."""
+    is_numeric = spelling.condition is not None and spelling.condition.type == "number"
+    return sorted(cell for cell in cells if is_numeric and any(value.text for value in typed_values(spelling, cell)))

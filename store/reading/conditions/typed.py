@@ -95,7 +95,8 @@ def _number(spelling: Spelling, cell: str) -> ConditionValue:
     marks = mark_evidence(cell)
     in_daltons = spelling.name in MOLAR_MASSES and spelling.unit in (None, "g/mol", "Da") and spelling.factor == 1
     if in_daltons and spelling.form == "linear" and cell[-1].isdigit():
-        return _converted(spelling, cell, "?," in marks or (cell[-1] == "0" and not spelling.grouped))
+        has_point = cell.find(".") in (1, 2) or (cell[-1] == "0" and not spelling.grouped)
+        return _converted(spelling, cell, "?," in marks or has_point)
     if "?," not in marks or spelling.grouped is not None:
         return _converted(spelling, cell, "?," in marks and bool(spelling.grouped))
     readings, failure = [], CellError(AMBIGUOUS, "has a comma that may mark decimals or thousands")

@@ -12,8 +12,7 @@ from unipoly_store.schemas.conditions import CONDITIONS
 MOLAR_MASSES = ("mn", "mw", "molar_mass")
 
 # An amount or an unregistered condition is kept in the first of these that it converts to.
-_PREFERRED = ("K", "s", "MPa", "µm", "g/mol", "1/s", "K/min", "mm/min", "mol/L", "mol/kg", "g/L", "g", "mL", "V", "N")
-_PREFERRED += ("J", "W", "deg")
+_PREFERRED = "K s MPa µm g/mol 1/s K/min mm/min mol/L mol/kg g/L g mL V N J W deg"
 _BASES = {"wt": r"wt|weight|mass|w/w", "mol": r"mol|mole|molar", "vol": r"vol|volume|v/v"}
 _PERCENT = r"(?:%|pct|percent)"
 _AMOUNTS = {
@@ -58,9 +57,9 @@ def _preferred(unit: str) -> tuple[Conversion, str] | None:
     if share := amount_unit(unit):
         return Conversion(100.0 if "fraction" in share else 1.0), share.replace(" fraction", "%")
     unit = standard_spelling(unit)
-    if unit in ("", "%", *_PREFERRED):
+    if unit in ("", "%", *_PREFERRED.split()):
         return Conversion(), unit
     if not is_unit(unit):
         return None
-    found = ((converter, kept) for kept in _PREFERRED if (converter := conversion(unit, kept)))
+    found = ((converter, kept) for kept in _PREFERRED.split() if (converter := conversion(unit, kept)))
     return next(found, (Conversion(), unit))

@@ -1,8 +1,9 @@
 """Planning how a table's polymers and conditions are read, from one pass over the cells that they depend on."""
 
 from unipoly.errors import UnipolyError
-from unipoly_store.reading.cells.text import is_missing
+from unipoly_store.reading.cells.text import is_missing, shorten
 from unipoly_store.reading.columns.column import Column
+from unipoly_store.reading.conditions.survey import unread_cells
 from unipoly_store.reading.formats.sheet import Damaged
 from unipoly_store.reading.options import Options
 from unipoly_store.reading.plans.polymers.reader import Key, PolymerReader
@@ -38,4 +39,7 @@ def take_census(
         if how and column.spelling:
             column.note = column.note or how
             notes.append((f"condition {column.spelling.name}", how))
+        if column.spelling and (unread := unread_cells(column.spelling, found)):
+            kept = f"cells that are no possible number stay as text: {', '.join(map(shorten, unread[:3]))}"
+            notes.append((f"condition {column.spelling.name}", kept + ", …" * (len(unread) > 3)))
     return [f"{table.place}: {question}" for question in questions]

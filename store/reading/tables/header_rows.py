@@ -8,6 +8,7 @@ from unipoly_store.reading.cells.text import is_missing, plain_signs, squash, ti
 from unipoly_store.reading.cells.units import conversion, is_unit
 from unipoly_store.reading.headers.parsing import parse_header
 from unipoly_store.reading.headers.vocabulary import usual_role
+from unipoly_store.reading.structures.parts import named_monomers, read_part
 from unipoly_store.reading.structures.recognition import looks_like_repeat_unit, looks_like_smiles
 from unipoly_store.schemas.properties import BUILTIN
 
@@ -54,6 +55,10 @@ def _with_group(group: str, own: str) -> str:
     """A column's name, with what the cell above it adds. That cell may be a mere title, so it adds little."""
     if not group or group == own:
         return own
+    shares, part = read_part(group), read_part(own)
+    is_part = part is not None and (part.label is not None or named_monomers(part))
+    if shares and shares.is_sure and shares.basis and not shares.names and part and is_part:
+        return own if part.basis or part.holds else f"{own} ({shares.basis}{'%' if shares.whole else ' fraction'})"
     if not own or _is_detail(own):
         return f"{group} ({_unbracketed(own)})" if own else group
     header = parse_header(own)
@@ -68,7 +73,12 @@ def _with_group(group: str, own: str) -> str:
 
 def _with_detail(own: str, detail: str) -> str:
     """A column's name, with what the cell below it adds."""
-    if not own or not detail or own == detail:
+    if (
+        not own
+        or not detail
+        or own == detail
+        or own.endswith((f"({_unbracketed(detail)})", f"[{_unbracketed(detail)}]"))
+    ):
         return own or detail
     if not _is_detail(detail) and (parse_header(detail).name in BUILTIN or usual_role(detail)):
         return _with_group(own, detail)
@@ -83,7 +93,9 @@ def _unbracketed(cell: str) -> str:
 def _is_detail(header: str) -> bool:
     """Whether a header says nothing without its group: it is a unit, or a condition such as "onset"."""
     text = plain_signs(_unbracketed(header))
-    is_name = text.lower() in ("mn", "cp", "cv", "n", "f", "s", "h", "m", "g", "min")
+    is_name = text.lower() in ("mn", "cp", "cv", "n", "f", "s", "h", "m", "g", "min") or re.fullmatch(
+        r"[cCfFM]\d", text
+    )
     return (is_unit(text) and not is_name) or not split_conditions(text)[1]
 
 

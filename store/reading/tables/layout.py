@@ -53,7 +53,7 @@ class Table:
     def with_late_rows(self, parts: list[int]) -> "Table":
         """The table whose sample also shows each way in which later rows fill these columns or list several units."""
         seen: Counter[tuple[int, ...]] = Counter()
-        late = []
+        late: list[list[str]] = []
         for _, cells in islice(self.body(), len(self.sample), None):
             shape = (cells[self.structure].count("*") > 2, *(_shape(cells[at]) for at in (self.structure, *parts)))
             if seen[shape] < _LATE_ROWS and len(late) < _SAMPLE_ROWS * 10:

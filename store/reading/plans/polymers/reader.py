@@ -14,7 +14,7 @@ from unipoly_store.reading.columns.column import Column
 from unipoly_store.reading.columns.composition import Composition
 from unipoly_store.reading.options import typed_option
 from unipoly_store.reading.plans.polymers.builder import Builder, Built, Claim
-from unipoly_store.reading.plans.polymers.shares import Scale
+from unipoly_store.reading.plans.polymers.shares import UNCLEAR_SCALE, Scale
 from unipoly_store.reading.rows import Row
 from unipoly_store.reading.structures.assembly import UNCLEAR_BASIS
 from unipoly_store.reading.structures.comparison import same_polymer
@@ -51,7 +51,7 @@ class PolymerReader:
         self._table, self._composition, self._notes = table, composition, notes
         slots = composition.slots
         self._sources = [source for sources in slots.sources.values() for source in sources]
-        holders = [*filter(None, [slots.whole]), *(source.column for source in self._sources)]
+        holders = slots.columns
         shared = [column for column in columns if column.owner is None and column.part is None]
         self._kinds = [column for role in ("type", "class") for column in shared if column.role == role]
         self._names = [(each.index, each.role == "id") for each in shared if each.role in ("name", "alias", "id")]
@@ -87,7 +87,7 @@ class PolymerReader:
         if self._composition.shares:
             self._builder.shares.survey(dict(zip(self._indices, key, strict=False)) for key in keys)
         problems = dict.fromkeys(filter(None, (self._outcome(key, "").problem for key in keys)))
-        asked = [reason for reason, cause in problems if cause in (AMBIGUOUS_MONOMER, UNCLEAR_BASIS)]
+        asked = [reason for reason, cause in problems if cause in (AMBIGUOUS_MONOMER, UNCLEAR_BASIS, UNCLEAR_SCALE)]
         return [*self._composition.questions, *asked]
 
     def read(self, row: Row, cells: list[str]) -> None:

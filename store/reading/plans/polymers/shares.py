@@ -18,6 +18,7 @@ from unipoly_store.reading.structures.comparison import holds_unit, same_polymer
 from unipoly_store.reading.structures.shares import Shares, read_shares, stated_basis
 
 Cells = Mapping[int, str]  # A row's cells by their columns' indices.
+UNCLEAR_SCALE = "unclear shares"
 _MOST_PARTS = 20  # A list that adds up to no more is a ratio, even under a header in %.
 
 
@@ -38,18 +39,33 @@ class ShareReader:
         self._columns = composition.shares
         self._monomers = composition.monomers
         self._highest = 0.0
+        self._bare: float | None = 1.0  # The whole of shares that show none themselves, or None if it is unclear.
+        self._stated = self._stated_whole()
         self.is_even = False  # Every row's shares are equal, as those of a diol and a diacid are.
         self._is_ratio = any(each.part.is_ratio for each in self._columns)
 
+    def _stated_whole(self) -> float | None:
+        """100 or 1, if --unit or a header says that the shares are percentages or fractions."""
+        options = self._monomers.options
+        for each in self._columns:
+            if key := options.unit_key(each.column.label, each.column.key):
+                return 100.0 if "%" in options.units[key] or "percent" in options.units[key] else 1.0
+        return self._columns[0].part.whole if self._columns else None
+
     def survey(self, rows: Iterable[Cells]) -> None:
         """Learn from the whole table whether bare shares are fractions, percentages or ratios."""
+        holders = self._composition.slots.columns
+        rows = (cells for cells in rows if not holders or any(cells[each.index] for each in holders))
         distinct = {tuple(cells[each.column.index] for each in self._columns) for cells in rows}
         lists = [each.is_list for each in self._columns]
         found = [[number for numbers in map(share_numbers, cells, lists) for number in numbers] for cells in distinct]
         self._highest = max((number for numbers in found for number in numbers), default=0.0)
+        parts = [number for numbers in found for number in numbers if number > 0 and number != 1]
+        large = sum(number > 1 + TOLERANCE for number in parts)
+        is_named = any("frac" in each.part.family for each in self._columns)
+        self._bare = 100.0 if 2 * large > len(parts) else 1.0 if is_named or not large else None
         self.is_even = all(len(numbers) != 1 and len(set(numbers)) < 2 for numbers in found)
         sums = [math.fsum(numbers) for numbers in found if sum(map(bool, numbers)) > 1]
-        is_named = any("frac" in each.part.family for each in self._columns)
         is_full = len(self._columns) >= len(self._composition.slots.sources) or self._columns[0].is_list
         if sums and is_full and not is_named and not any(_is_near(total, 1) or _is_near(total, 100) for total in sums):
             self._is_ratio = True
@@ -136,17 +152,26 @@ class ShareReader:
             return 100.0
         if first.is_list and is_complete and total <= _MOST_PARTS and all(share.is_integer() for share in given):
             return None
-        if first.part.whole:
-            return 1.0 if is_complete and _is_near(total, 1) else 100.0
+        if self._stated:
+            return 1.0 if is_complete and _is_near(total, 1) else self._stated
         if is_complete:
             return None if self._is_ratio or ":" in cells[first.column.index] else 1.0 if total < 10 else 100.0
         if self._is_ratio and (1 < self._highest <= _MOST_PARTS or len(entries) == len(given)):
             return None
-        return 100.0 if self._highest > 1 + TOLERANCE and not (len(entries) == 1 and total == 1) else 1.0
+        if len(entries) == 1 and total in (1, 100):
+            return total
+        if self._bare is None and len(entries) > 1 and total:
+            percent, fraction = (typed_option(first.column.label, unit) for unit in ("%", "fraction"))
+            raise StructureError(
+                f"Most shares in {shorten(first.column.label)} are below 1, and some are above. Say what they are "
+                f"with --unit {percent} or --unit {fraction}.",
+                UNCLEAR_SCALE,
+            )
+        return self._bare or 100.0
 
     def _basis(self, read: list[Shares], cells: Cells) -> tuple[Basis | None, str]:
         column = self._composition.basis
-        said = [
+        said: list[tuple[set[str | None], str]] = [
             ({shares.basis for shares in read}, "from the cells"),
             ({stated_basis(cells[column.index]) if column else None}, "from its column"),
             ({each.part.basis for each in self._columns}, "from the header"),
