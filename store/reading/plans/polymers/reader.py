@@ -88,7 +88,11 @@ class PolymerReader:
             self._builder.shares.survey(dict(zip(self._indices, key, strict=False)) for key in keys)
         problems = dict.fromkeys(filter(None, (self._outcome(key, "").problem for key in keys)))
         asked = [reason for reason, cause in problems if cause in (AMBIGUOUS_MONOMER, UNCLEAR_BASIS, UNCLEAR_SCALE)]
-        return [*self._composition.questions, *asked]
+        questions = [*self._composition.questions, *asked]
+        # A row stops at its first question, which may hide the one about the basis.
+        if questions and self._builder.shares.lacks_basis:
+            questions.append(self._basis_question())
+        return questions
 
     def read(self, row: Row, cells: list[str]) -> None:
         """Set the row's structure and statement, or why it is set aside. Its names must have been read."""

@@ -39,6 +39,7 @@ class ShareReader:
         self._columns = composition.shares
         self._monomers = composition.monomers
         self._highest = 0.0
+        self.lacks_basis = False  # The table has shares of several parts, and states no basis anywhere.
         self._bare: float | None = 1.0  # The whole of shares that show none themselves, or None if it is unclear.
         self._stated = self._stated_whole()
         self.is_even = False  # Every row's shares are equal, as those of a diol and a diacid are.
@@ -60,10 +61,13 @@ class ShareReader:
         lists = [each.is_list for each in self._columns]
         found = [[number for numbers in map(share_numbers, cells, lists) for number in numbers] for cells in distinct]
         self._highest = max((number for numbers in found for number in numbers), default=0.0)
-        parts = [number for numbers in found for number in numbers if number > 0 and number != 1]
+        parts = [number for numbers in found for number in numbers if number > 0 and number not in (1, 100)]
         large = sum(number > 1 + TOLERANCE for number in parts)
         is_named = any("frac" in each.part.family for each in self._columns)
         self._bare = 100.0 if 2 * large > len(parts) else 1.0 if is_named or not large else None
+        bases = [self._composition.basis, self._monomers.options.shares, *(each.part.basis for each in self._columns)]
+        has_basis = any(bases) or any(stated_basis(cell) for cells in distinct for cell in cells)
+        self.lacks_basis = bool(parts) and len(holders) > 1 and not has_basis
         self.is_even = all(len(numbers) != 1 and len(set(numbers)) < 2 for numbers in found)
         sums = [math.fsum(numbers) for numbers in found if sum(map(bool, numbers)) > 1]
         is_full = len(self._columns) >= len(self._composition.slots.sources) or self._columns[0].is_list

@@ -70,6 +70,11 @@ def test_an_unstated_basis_is_asked_for(plan, check_polymers, text):
     check_polymers(text, [BY_MASS], shares="wt")
 
 
+def test_no_question_hides_the_one_about_the_basis(plan):
+    with pytest.raises(UnipolyError, match=r"(?s)--monomer butadiene.*--shares"):
+        plan("Monomer A;Monomer B;x_A\nstyrene;butadiene;0.3")
+
+
 def test_a_stated_basis_stands(check_polymers):
     check_polymers("smiles1;smiles2;mol% 1\n{PS};{PMMA};75", [BY_MOLE], shares="wt")
 
