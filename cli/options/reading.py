@@ -1,8 +1,20 @@
 """The options that say how a file is read, shared by every command that takes one."""
 
+import re
+
 import click
 
 from unipoly_store.cli.options import option_group, split_first, split_pairs
+
+_WAY = re.compile(r"=(?=\s*(?:[a-z-]{4,}|(?:cis-|trans-)?\d,\d)\s*$)")
+
+
+def _split_monomers(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    """Either side may be a SMILES with a ``=``: the monomer before a way to react, or else its definition."""
+    by_way = tuple(value for value in values if _WAY.search(value))
+    others = tuple(value for value in values if value not in by_way)
+    return split_pairs(context, parameter, by_way) | split_first(context, parameter, others)
+
 
 reading_options = option_group(
     click.option(
@@ -32,7 +44,7 @@ reading_options = option_group(
         "monomers",
         multiple=True,
         metavar="NAME=CHOICE",
-        callback=split_first,
+        callback=_split_monomers,
         help="How a monomer reacts, as in butadiene=1,4. Or the SMILES of one that is not known.",
     ),
     click.option("--encoding", metavar="NAME", help="The encoding of a text file, such as gbk."),

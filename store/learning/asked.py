@@ -15,7 +15,6 @@ from unipoly_store.schemas.settings import ConditionValue
 
 logger = logging.getLogger(__name__)
 
-_NONE = ("none", "no", "")
 _ZERO_CELSIUS = 273.15
 
 
@@ -94,9 +93,9 @@ class Asked:
             fix = f"They read {', '.join(self._read)}." if self._read else "Train on data in which it varies."
             raise UnipolyError(f"No head that is used here learned from the condition '{name}'. {fix}")
         variable = next(each for each in self._variables if condition_of(each) == name)
-        if variable.type == "molecule" and text.lower() in _NONE:
-            return None
         value = read_condition(name, text)
+        if value.number is None and value.text is None:
+            return None
         if value.number is None or value.unit is not None:
             return value
         typical = next(need.typical[variable.name] for need in self._needs if variable in need.variables)

@@ -107,3 +107,11 @@ def test_a_dry_run_writes_nothing(cli, empty_store, write_csv):
     plan = json.loads(cli("ingest", file, "--dry-run", "--format", "json", store=empty_store).stdout)
     assert [(column["header"], column["name"]) for column in plan][1] == ("Tg (°C)", "tg")
     assert not empty_store.path.exists()
+
+
+def test_a_monomer_can_be_defined_or_told_how_to_react(cli, empty_store, write_csv):
+    file = write_csv("rubber.csv", "Monomer 1,Monomer 2,wt% 1\nXY,C=CC=C,25\n")
+    assert "--monomer" in cli("ingest", file, "--monomer", "XY=C=CC#N", store=empty_store).stderr
+    result = cli("ingest", file, "--monomer", "XY=C=CC#N", "--monomer", "C=CC=C=1,4", store=empty_store)
+    assert "monomer XY" in result.stdout
+    assert empty_store.sql("SELECT smiles FROM polymers")[0].to_pylist() == ["*CC=CC* 75 wt% + *CC(*)C#N 25 wt%"]

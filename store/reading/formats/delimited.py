@@ -40,8 +40,9 @@ def _fit(sample: list[str], separator: str) -> tuple[int, int]:
     whole = cut = 0
     for line in sample:
         cells = [cell.strip(PADDING) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
-        found = any(looks_like_smiles(cell) and len(cell) > 2 for cell in cells)
-        whole += 2 * any(map(looks_like_repeat_unit, cells)) + found
+        has_unit = any(map(looks_like_repeat_unit, cells))
+        found = has_unit or any(looks_like_smiles(cell) and len(cell) > 2 for cell in cells)
+        whole += 2 * has_unit + found
         if not found and separator != " ":
             whole += 3 * any(structure_rank(cell) == 3 for cell in cells if separator not in cell)
         cut += len(cells) > 1 and separator != " "

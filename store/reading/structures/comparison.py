@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from rdkit import Chem
 
+from unipoly.chem.chain import Chain
 from unipoly.chem.identity import canonical_smiles
 from unipoly.errors import StructureError
 
@@ -36,6 +37,9 @@ def holds_unit(structure: str, unit: str) -> bool:
     is_bare = len(_backbone(part)) == part.GetNumAtoms()
     if is_bare and any(mol.GetAtomWithIdx(at).GetAtomicNum() not in (0, 6) for at in backbone):
         return False
+    if not is_bare:  # However either is cut or repeated: glycolide gives two units of glycolic acid.
+        mol, part = Chain(structure).oligomer(2), Chem.MolFromSmiles(_canonical(unit))
+        backbone = _backbone(mol)
     exact = Chem.AdjustQueryParameters.NoAdjustments()
     exact.adjustDegree, exact.adjustDegreeFlags, exact.makeDummiesQueries = True, Chem.ADJUST_IGNOREDUMMIES, True
     ends = [atom.GetIdx() for atom in part.GetAtoms() if atom.GetAtomicNum() == 0]

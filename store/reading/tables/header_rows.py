@@ -6,7 +6,7 @@ from itertools import zip_longest
 from unipoly_store.reading.cells.conditions import split_conditions
 from unipoly_store.reading.cells.text import is_missing, plain_signs, squash, tidy
 from unipoly_store.reading.cells.units import conversion, is_unit
-from unipoly_store.reading.headers.parsing import parse_header
+from unipoly_store.reading.headers.parsing import computed_word, parse_header
 from unipoly_store.reading.headers.vocabulary import usual_role
 from unipoly_store.reading.structures.parts import named_monomers, read_part
 from unipoly_store.reading.structures.recognition import looks_like_repeat_unit, looks_like_smiles
@@ -61,6 +61,8 @@ def _with_group(group: str, own: str) -> str:
         return own if part.basis or part.holds else f"{own} ({shares.basis}{'%' if shares.whole else ' fraction'})"
     if not own or _is_detail(own):
         return f"{group} ({_unbracketed(own)})" if own else group
+    if (word := computed_word(group)) and not computed_word(own):
+        own = f"{word} {own}"
     header = parse_header(own)
     if header.unit is not None:
         return own

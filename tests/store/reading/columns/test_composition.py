@@ -207,3 +207,13 @@ def test_monomers_beside_their_repeat_unit_are_its_synthesis(plan):
 def test_the_end_of_a_series_does_not_take_the_copolymer_s_name(plan):
     (row,) = plan("Name;SMILES 1;SMILES 2;wt% 2\nP(S-co-EO) 100/0;{PS};{PEO};0\n").rows()
     assert (row.structure, row.names) == ("*CC(*)c1ccccc1", ())
+
+
+def test_a_dyad_beside_its_comonomers_share_is_set_aside(values):
+    assert values("smiles,GA (mol%),Tg (K)\n*OC(C)C(=O)OCC(*)=O,25,325\n") == [(None, "copolymer or blend")]
+
+
+@pytest.mark.parametrize("separator", [";", "\t"])
+def test_a_list_of_units_needs_no_quotes_where_commas_do_not_separate(plan, separator):
+    text = "smiles;composition (wt%);Tg (K)\n{PS}, {PP};75/25;350\n".replace(";", separator)
+    assert [row.stated().shares for row in plan(text).rows()] == [(75, 25)]

@@ -112,3 +112,7 @@ def test_two_unnamed_structure_columns_need_a_choice(plan):
 def test_a_huge_cell_reaches_the_structure_parser_whole(plan):
     smiles = "*" + "C" * 200_000 + "*"
     assert [row.structure for row in plan(f"smiles,Tg (K)\n{smiles},300\n").rows()] == [smiles]
+
+
+def test_a_group_above_the_header_can_say_that_values_are_computed(values):
+    assert values(",Experiment,MD\nsmiles,Tg (K),Tg (K)\n{PS},373,441\n") == [("tg", 373), ("md_tg", 441)]
