@@ -60,7 +60,8 @@ def _negation() -> re.Pattern[str]:
     """Each form has one named group, the terms that it negates. Compiling is slow, so it waits for a cue."""
     shared_suffix = r"(?:\w+(?:-,? (?:and |or )?|-?/)|\w+(?:ine|gen|ur) (?:and|or) (?=\w+(?:ine|gen|ur)[- ]free)){0,6}"
     forms = (
-        rf"\b(?:without|free[- ](?:of|from)|lack(?:s|ing)|devoid of|(?-i:[Nn]o)|no(?= {_STRUCTURE})|zero)[- ]"
+        r"\b(?:(?:takes? up|absorbs?) )?"
+        rf"(?:without|free[- ](?:of|from)|lack(?:s|ing)|devoid of|(?-i:[Nn]o)|no(?= {_STRUCTURE})|zero)[- ]"
         rf"(?!(?:more|less|longer|higher|lower|matter|shear)\b)(?P<nouns>{_list_of(_NOUNS)})",
         r"\b(?:(?:(?:do|does|is|are|will|must|should|can) ?)?not|\w+n't|never|neither|except|excluding|other than) "
         rf"(?!(?:only|just|more|less|necessarily)\b)(?P<adjectives>{_list_of(_ADJECTIVE)})",

@@ -43,6 +43,7 @@ def test_each_form_rules_the_term_out_and_drops_it(query):
         ("not heat resistant", Query("polymer", (), ("heat resistant",))),
         ("no oxygen barrier", Query("polymer", (), ("oxygen barrier",))),
         ("no PS", Query("polymer", (), ("ps",))),
+        ("takes up no water", Query("low moisture uptake", (), ("hydrophilic",))),
         ("does not burn", Query("non-flammable")),
         ("not soluble in water", Query("hydrophobic", (), ("hydrophilic",))),
     ],
