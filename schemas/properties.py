@@ -75,4 +75,5 @@ BUILTIN: dict[str, Property] = {entry.name: entry for entry in _BUILTIN}
 # Columns that stand beside the properties in views and results, so no property may take their names.
 RESERVED_NAMES = frozenset(
     {"polymer_id", "smiles", "name", "names", "polymer_class", "formula", "caption", "rank", "similarity", "input"}
+    | {"kind"}
 )
