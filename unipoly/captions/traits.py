@@ -33,7 +33,7 @@ HYDROPHILIC = "It is hydrophilic, and may be water-soluble or swell in water."
 _CATIONS = ("ammonium", "cationic ring")
 _ANIONS = ("sulfonate", "sulfate", "carboxylate")
 _OXIDISED_SULFUR = ("sulfone", "sulfonyl", "sulfonic acid", "sulfonate", "sulfate")
-_STRONG_DIPOLES = ("nitro", "sulfone", "sulfonyl", "phosphoryl", "imide", "amide", "urea", "urethane")
+_STRONG_DIPOLES = ("nitrile", "nitro", "sulfone", "sulfonyl", "phosphoryl", "imide", "amide", "urea", "urethane")
 _HYDROPHILIC_SIDE_GROUPS = {"hydroxyl", "carboxylic acid", "amide", "amine", "oligoether"}
 
 

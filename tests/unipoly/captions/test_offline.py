@@ -73,6 +73,7 @@ def test_a_value_smuggled_into_a_fact_is_left_out():
         ("bio-based", "*OCCOC(=O)c1ccc(C(*)=O)o1", "*c1ccc2oc3ccc(*)cc3c2c1"),
         ("basic", "*CCN*", "*CCCCCC[N+](*)(C)C.[Br-]"),
         ("moisture uptake should be low", "*OCCCCCCCCCCCCCCC(*)=O", "*CCCCCCCCCCS(*)(=O)=O"),
+        ("few strongly polar", "*CC(*)c1ccc(Cl)cc1", "*CC(*)c1ccc(C#N)cc1"),
         ("pressure-sensitive", "*CC(*)C(=O)OCCCC", "*CC(*)(C#N)C(=O)OCC"),
         ("conduct protons", "*CC(*)c1ccc(S(=O)(=O)O)cc1", "*CC(*)c1ccc(S(=O)(=O)[O-])cc1.[Na+]"),
         ("fluorinated", "*CC(*)C(=O)OCC(F)(F)F", "*CC(*)n1cc[n+](C)c1.F[B-](F)(F)F"),
