@@ -155,4 +155,4 @@ def _choose_cards(state: State, properties: Sequence[str], head: str | None) -> 
             logger.info(
                 "The head for %s reads captions. For new polymers, go by its score on captions from SMILES.", name
             )
-    return [newest[name] for name in names]
+    return [saved.read_card(state, newest[name]) for name in names]

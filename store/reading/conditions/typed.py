@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import lru_cache
 
 from unipoly.errors import UnipolyError
-from unipoly.library.molecules import molecule_smiles
 from unipoly_store.reading.cells.conditions import split_conditions
 from unipoly_store.reading.cells.numbers import AMBIGUOUS, NOT_A_NUMBER, CellError, mark_evidence, parse_cell
 from unipoly_store.reading.cells.text import is_missing, plain_signs, shorten
@@ -38,11 +37,6 @@ def read_condition(name: str, text: str) -> ConditionValue:
     except CellError as error:
         unit = f" with its unit, such as {condition.unit}" if condition and condition.unit else ""
         raise UnipolyError(f"{spelling.name}: {shorten(text)} {error}. Give one number{unit}.") from error
-
-
-def condition_smiles(text: str) -> str | None:
-    """The structure that a stored molecule's text is, or None if it is only a name."""
-    return molecule_smiles(text)
 
 
 @lru_cache(maxsize=65_536)

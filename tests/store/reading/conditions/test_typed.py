@@ -5,8 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from unipoly.errors import UnipolyError
+from unipoly.library.molecules import molecule_smiles
 from unipoly_store.reading.conditions.format_1 import settings_of_format_1
-from unipoly_store.reading.conditions.typed import condition_smiles, read_condition
+from unipoly_store.reading.conditions.typed import read_condition
 from unipoly_store.schemas.conditions import CONDITIONS
 from unipoly_store.schemas.settings import decode_setting, encode_setting
 
@@ -37,7 +38,7 @@ def test_a_bad_one_is_refused(text):
 
 def test_only_a_structure_has_smiles():
     texts = [read_condition("solvent", name).text for name in ("ethanol", "our mix", "BBP")]
-    assert list(map(condition_smiles, texts)) == ["CCO", None, None]
+    assert list(map(molecule_smiles, texts)) == ["CCO", None, None]
 
 
 @SEEDED

@@ -17,6 +17,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from unipoly.captions.offline import offline_caption
 from unipoly.chem.chain import Chain
 from unipoly.chem.descriptors import named
 from unipoly_store import PolymerStore
@@ -36,6 +37,16 @@ def archive(tmp_path_factory):
 @pytest.fixture(scope="module")
 def recorded(archive):
     return json.loads((archive / "recorded.json").read_bytes())
+
+
+@pytest.fixture(autouse=True)
+def captions_of_that_release(monkeypatch):
+    """A caption is an input of the fused vector, and later releases word those of new polymers differently."""
+    captions = json.loads(Path(__file__).with_name("format_1_captions.json").read_bytes())
+    monkeypatch.setattr(
+        "unipoly.featurise.offline_caption",
+        lambda chain, facts: captions.get(chain.smiles) or offline_caption(chain, facts),
+    )
 
 
 @pytest.fixture
