@@ -19,7 +19,7 @@ FEWEST_MIXED = 4  # Copolymers from which a mixing rule is learned.
 MANY_MIXED = 1500  # Copolymers from which sequence networks are learned instead.
 LIBRARY = 8000  # With this many, each unit in ``REUSED`` of them on average, the networks stand alone.
 REUSED = 20
-RULE_FAVOUR = 8  # Before any label is seen, a mixing rule is expected to have three quarters of the weight.
+RULE_FAVOUR = 0.08  # A mixing rule gives up half its weight only if that lowers the error by about 6%.
 
 
 @dataclass(frozen=True)
@@ -89,14 +89,15 @@ def _count_mixed(design: Design) -> tuple[int, int]:
     return sum(len(units) > 1 for units in polymers), len(set().union(*polymers))
 
 
-def blend_weights(predictions: np.ndarray, targets: np.ndarray, favour: int = 0) -> np.ndarray:
+def blend_weights(predictions: np.ndarray, targets: np.ndarray, favour: float = 0.0) -> np.ndarray:
     """The posterior mean of the weights of ``predictions`` [parts, polymers], for Laplace errors.
 
-    The prior goes as the last weight to the power ``favour``, and so is flat by default. With few labels the mean stays
-    near the prior's, where the single best weights would follow the noise.
+    With few labels it stays near equal weights, where the single best weights would follow the noise. The prior is
+    flat but for a factor, for each label, of the last weight to the power ``favour``.
     """
     shares = product(range(GRID + 1), repeat=len(predictions))
     candidates = np.array([weights for weights in shares if sum(weights) == GRID]) / GRID
     errors = np.abs(candidates @ predictions - targets).mean(axis=1) + 1e-12
-    posterior = (errors.min() / errors) ** len(targets) * (candidates[:, -1] + 1e-3) ** favour
+    errors /= (candidates[:, -1] + 1e-3) ** favour
+    posterior = (errors.min() / errors) ** len(targets)
     return posterior @ candidates / posterior.sum()

@@ -9,6 +9,7 @@ from unipoly.heads.estimator import HeadRecipe
 from unipoly.heads.kinds import mixing
 from unipoly.heads.kinds.blend import Blend, RuledBlend
 from unipoly.heads.saving import archive
+from unipoly.labels.conditions import Variable
 from unipoly.labels.polymers import makeup
 
 BLEND = HeadRecipe("blend", ("descriptors", "counts"), 0)
@@ -77,3 +78,15 @@ def test_kinds_may_follow_different_rules(inputs_of):
 def test_copolymers_that_share_no_unit_get_no_rule(inputs_of):
     inputs = inputs_of([f"*CC(*){'C' * count} 50 wt% + *CC(*)O{'C' * count}" for count in range(1, 7)])
     assert isinstance(BLEND.fit(inputs, np.arange(6.0)).regressor.model, Blend)
+
+
+def test_a_rule_follows_a_condition(inputs_of):
+    def at(lines, masses):
+        inputs = inputs_of(np.repeat(lines, len(masses)))
+        inputs = replace(inputs, conditions={"mn": np.tile(masses, len(lines))})
+        return inputs, fox(inputs) - 1e5 / inputs.conditions["mn"]
+
+    recipe = replace(BLEND, conditions=(Variable("mn", "number", "g/mol", ("log", "reciprocal")),))
+    regressor = recipe.fit(*at(SERIES[:9], [3e3, 1e4, 1e5])).regressor
+    new, truth = at([f"{UNITS[0]} 35 wt% + {UNITS[1]}"], [4e3, 5e4])
+    assert replace(regressor, model=regressor.model.rule).predict(new) == pytest.approx(truth, abs=3)

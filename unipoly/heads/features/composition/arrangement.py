@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from unipoly.chem.notations.registry import read_polymer
+from unipoly.chem.polymer import Component, Polymer
 from unipoly.chem.sequences import mole_fractions, neighbour_shares
 from unipoly.heads.features.composition.once import once_each
 from unipoly.heads.features.design import Design
@@ -29,14 +27,14 @@ class Arrangement:
 
 @once_each(100_000)
 def arrangements(key: str) -> Arrangement:
-    """The arrangement of each polymer."""
+    """The arrangement of each polymer. Its units are taken as the key spells them."""
     kind, units, masses = makeup(key)
     if len(units) == 1:
         return Arrangement(kind, units, masses, masses, ((key, key, 1.0),))
-    polymer = read_polymer(key)
-    moles = mole_fractions(polymer)[np.argsort([each.smiles for each in polymer.components])]
-    neighbours = tuple((min(pair), max(pair), share) for pair, share in neighbour_shares(polymer).items() if share)
-    return Arrangement(kind, units, masses, tuple(moles.tolist()), neighbours)
+    parts = zip(units, masses, strict=True)
+    polymer = Polymer(kind, tuple(Component(unit, unit, None, mass, round(1000 * mass)) for unit, mass in parts))
+    neighbours = tuple((*pair, share) for pair, share in neighbour_shares(polymer).items() if share)
+    return Arrangement(kind, units, masses, tuple(mole_fractions(polymer).tolist()), neighbours)
 
 
 def arrangements_in(design: Design) -> list[Arrangement]:
