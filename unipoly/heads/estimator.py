@@ -16,7 +16,7 @@ from unipoly.heads.kinds.task import Fit, Model, Task
 from unipoly.heads.series.curves import FEWEST_REPEATS, MOST_ROWS, Curves
 from unipoly.heads.series.thinning import thin
 from unipoly.heads.series.trend import common_slopes, law_columns
-from unipoly.heads.uncertainty.conformal import Calibration, error_weights
+from unipoly.heads.uncertainty.conformal import Calibration
 from unipoly.heads.uncertainty.domain import Domain
 from unipoly.heads.uncertainty.scope import Scope
 from unipoly.labels.conditions import Variable
@@ -107,10 +107,9 @@ class Estimator:
         scaling, scope = self.regressor.scaling, self.scope or Scope(self.regressor.spread)
         design = scaling(inputs)
         value, (novelty, in_domain) = self.regressor.predict(inputs, design), self.domain.judge(inputs)
-        half_width, allowance, inside = scope.judge(inputs, scaling.conditions, novelty, self.calibration)
+        half_width, allowance, inside = scope.judge(inputs, design, scaling.conditions, novelty, self.calibration)
         if self.curves:
-            shift, own_width = self.curves.predict(design)
-            value, half_width = value + shift, np.where(np.isnan(own_width), half_width, own_width)
+            value, half_width = self.curves.refine(design, value, half_width)
         return Estimates(value, np.hypot(half_width, allowance), in_domain & inside, novelty, allowance)
 
 
@@ -144,15 +143,11 @@ class HeadRecipe:
         scaling, task = self.task(inputs, targets)
         fit: Fit = importlib.import_module(head_type(self.head).module).fit(task)
         regressor, held_out = Regressor.of(scaling, fit.model, inputs, targets), task.held_out
-        errors = (fit.held_out - task.targets[held_out]) * regressor.spread + _trend_shifts(
-            scaling, inputs, targets, task
-        )
+        errors = (fit.held_out - task.targets[held_out]) * regressor.spread
+        errors = errors + _trend_shifts(scaling, inputs, targets, task)
         domain, novelty = Domain.of(inputs, held_out, task.apart)
-        scope = Scope.of(inputs.smiles, centre_and_spread(targets)[1], task, errors, novelty)
-        weights = error_weights(task.groups, task.apart, held_out)
-        estimator = Estimator(
-            regressor, domain, Calibration.of(errors, 0 * novelty if scope.only else novelty, weights), scope
-        )
+        calibration, scope = Scope.calibrated(inputs.smiles, centre_and_spread(targets)[1], task, errors, novelty)
+        estimator = Estimator(regressor, domain, calibration, scope)
         repeats = len(held_out) - len(np.unique(task.groups[held_out]))
         if not curves or scope.only or not task.design.varying or repeats < FEWEST_REPEATS:
             return estimator

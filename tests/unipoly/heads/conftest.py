@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -25,5 +27,17 @@ def synthetic():
         counts = stack_counts([Counts(one, np.full(len(one), 0.1, np.float32)) for one in keys])
         targets = 300 + 50 * (descriptors[:, 0] + np.sin(descriptors[:, 1]) + noise * random.normal(size=size))
         return Inputs(smiles, counts, blocks), targets.astype(float)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def under():
+    """Puts some polymers, by position, under conditions that are given as a value for each row or one for all."""
+
+    def make(inputs, polymers, **conditions):
+        polymers, *columns = np.broadcast_arrays(np.atleast_1d(polymers), *conditions.values())
+        typed = [column.astype(float if column.dtype.kind in "fi" else object) for column in columns]
+        return replace(inputs.take(polymers), conditions=dict(zip(conditions, typed, strict=True)))
 
     return make

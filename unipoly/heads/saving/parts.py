@@ -64,6 +64,7 @@ PARTS = {
     "product kernel": Part("series.product:ProductKernel"),
     "curves": Part("series.curves:Curves"),
     "compositions": Part("uncertainty.compositions:Compositions"),
+    "rarity": Part("uncertainty.rarity:Rarity"),
     "scope": Part("uncertainty.scope:Scope"),
     "calibration": Part("uncertainty.conformal:Calibration"),
     "domain": Part("uncertainty.domain:Domain"),

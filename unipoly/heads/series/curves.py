@@ -1,9 +1,12 @@
 """Each training polymer's own curve: what its measurements say beyond the head, at other conditions.
 
 A head is made to predict new polymers, and sees only a share of a well-measured one's rows. For a polymer that was
-trained on, a Gaussian process over the conditions adds what the head leaves unexplained in that polymer's rows. Its
-kernel is learned from the errors made for polymers that were held out, so its posterior variance is that of a new
-polymer far from all rows, and falls to the noise among them. A conformal factor turns that into a 90% interval.
+trained on, a Gaussian process over the conditions adds what the head leaves unexplained in that polymer's rows.
+
+Those residuals understate what is unknown away from the rows, since the head has fitted them. So a second kernel is
+learned from the errors made for polymers that were held out. The share u of its variance that a polymer's rows leave
+unexplained is near zero among them and one far away. The correction fades with 1 - u, and the interval grows with u
+from that of the residuals to that of a new polymer.
 """
 
 from collections.abc import Iterator
@@ -17,59 +20,77 @@ from unipoly.heads.features.tanimoto import row_blocks
 from unipoly.heads.kinds.kernel import cholesky
 from unipoly.heads.kinds.solving import left_out_errors, solve_robustly
 from unipoly.heads.series.product import ProductKernel, learn_product
-from unipoly.heads.uncertainty.conformal import conformal_quantile
+from unipoly.heads.uncertainty.conformal import NORMAL_REACH, conformal_quantile
 from unipoly.labels.polymers import members_of, number_distinct
 
 MOST_ROWS = 1000  # Of one polymer.
-FEWEST_REPEATS = 10  # Held-out rows beyond each polymer's first, from which the kernel is learned.
+SAMPLED_ROWS = 100  # Of one polymer, from which the residuals' kernel is learned.
+FEWEST_REPEATS = 10  # Held-out rows beyond each polymer's first, from which the errors' kernel is learned.
+AS_NEW = 0.5  # With this share of its variance unexplained, a row has the whole interval of a new polymer.
 
 
 @dataclass(frozen=True)
 class Curves:
     """The training rows' conditions, with their coefficients. Values are on the scale of the labels."""
 
-    kernel: ProductKernel
+    of_residuals: ProductKernel
+    of_errors: ProductKernel
     points: Design  # Sorted by mark.
     coefficients: np.ndarray  # float [points]
-    reach: float  # An interval's half-width for each posterior standard deviation.
+    reach: float  # The residuals' conformal half-width, for each posterior standard deviation.
+    least: float  # The half-width of the noise in held-out errors. Residuals hide what the head has fitted of it.
 
     @classmethod
     def of(cls, held_out: Design, errors: np.ndarray, fitted: Design, residuals: np.ndarray, seed: int) -> "Curves":
         """Learn from the ``errors`` for held-out rows, and fit the ``residuals`` that the head leaves in training."""
-        held_out, scale = _conditions_of(held_out), float(np.sqrt(np.mean(errors**2))) or 1.0
-        kernel = learn_product(held_out, errors / scale, seed, apart=True)
-        scores = [_scores(kernel, held_out.take(rows), errors[rows]) for rows in members_of(held_out.marks)]
-        points, polymers = _conditions_of(fitted), members_of(fitted.marks)
-        covariances = (kernel(points.take(rows), points.take(rows)) for rows in polymers)
-        solved = [
-            solve_robustly(covariance, kernel.noise, residuals[rows])[0]
-            for covariance, rows in zip(covariances, polymers, strict=True)
-        ]
-        reach = conformal_quantile(np.concatenate(scores))
-        return cls(kernel, points.take(np.concatenate(polymers)), np.concatenate(solved), reach)
+        points, polymers, random = _conditions_of(fitted), members_of(fitted.marks), np.random.default_rng(seed)
+        samples = [random.permutation(rows)[:SAMPLED_ROWS] for rows in polymers]
+        sample, scale = np.concatenate(samples), _size(residuals)
+        kernel = learn_product(points.take(sample), residuals[sample] / scale, seed, apart=True)
+        scores = [_scores(kernel, points.take(rows), residuals[rows]) for rows in samples if len(rows) > 1]
+        covariances = ((kernel(points.take(rows), points.take(rows)), residuals[rows]) for rows in polymers)
+        of_errors = learn_product(_conditions_of(held_out), errors / _size(errors), seed, apart=True)
+        return cls(
+            of_residuals=kernel,
+            of_errors=of_errors,
+            points=points.take(np.concatenate(polymers)),
+            coefficients=np.concatenate([solve_robustly(among, kernel.noise, own)[0] for among, own in covariances]),
+            reach=conformal_quantile(np.concatenate([[NORMAL_REACH * scale], *scores])),
+            least=NORMAL_REACH * _size(errors) * of_errors.noise**0.5,
+        )
 
-    def predict(self, design: Design) -> tuple[np.ndarray, np.ndarray]:
-        """What to add to the head's prediction, and the half-width: zero and NaN for a polymer not trained on."""
-        design, kernel = _conditions_of(design), self.kernel
-        shifts, variances = np.zeros(len(design)), np.full(len(design), np.nan)
+    def refine(self, design: Design, values: np.ndarray, half_widths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Turn what the head says of a new polymer into what is known of those among these that it was trained on."""
+        design, values, half_widths = _conditions_of(design), values.copy(), half_widths.astype(float)
         for rows, own in self._by_polymer(design.marks):
-            points = self.points.take(own)
-            factor = cholesky(kernel(points, points), kernel.noise)
-            for block in (rows[part] for part in row_blocks(len(rows), len(points))):
-                between = kernel(design.take(block), points)
-                shifts[block] = between @ self.coefficients[own]
-                constant, smooth, linear = kernel.amplitudes[-1]
-                prior = constant + smooth + linear * design.conditions[block] ** 2 @ kernel.linear + kernel.own
-                explained = (solve_triangular(factor, between.T, lower=True, check_finite=False) ** 2).sum(axis=0)
-                variances[block] = np.maximum(prior - explained, 0) + kernel.noise
-        return shifts, self.reach * np.sqrt(variances)
+            queries, points = design.take(rows), self.points.take(own)
+            between, variances, _ = _posterior(self.of_residuals, queries, points)
+            unknown = _posterior(self.of_errors, queries, points)[2]
+            values[rows] += (1 - unknown) * (between @ self.coefficients[own])
+            among_rows = self.reach**2 * (variances + self.of_residuals.noise)
+            as_new = np.minimum(unknown / AS_NEW, 1) * half_widths[rows] ** 2
+            half_widths[rows] = np.sqrt(np.maximum(among_rows, self.least**2) + as_new)
+        return values, half_widths
 
     def _by_polymer(self, marks: np.ndarray) -> Iterator[tuple[np.ndarray, slice]]:
         """For each of these polymers that was trained on, its rows and its points."""
         known = np.flatnonzero(np.isin(marks, self.points.marks))
         for rows in (known[places] for places in members_of(marks[known])):
             first, last = (np.searchsorted(self.points.marks, marks[rows[0]], side) for side in ("left", "right"))
-            yield rows, slice(first, last)
+            yield from ((rows[part], slice(first, last)) for part in row_blocks(len(rows), int(last - first)))
+
+
+def _size(values: np.ndarray) -> float:
+    return float(np.sqrt(np.mean(values**2))) or 1.0
+
+
+def _posterior(kernel: ProductKernel, queries: Design, points: Design) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For one polymer: the covariances [queries, points], the variances left, and those as shares of the prior's."""
+    between, factor = kernel(queries, points), cholesky(kernel(points, points), kernel.noise)
+    constant, smooth, linear = kernel.amplitudes[-1]
+    prior = constant + smooth + linear * queries.conditions**2 @ kernel.linear + kernel.own
+    left = np.maximum(prior - (solve_triangular(factor, between.T, lower=True, check_finite=False) ** 2).sum(axis=0), 0)
+    return between, left, left / prior
 
 
 def _conditions_of(design: Design) -> Design:
@@ -80,12 +101,12 @@ def _conditions_of(design: Design) -> Design:
     )
 
 
-def _scores(kernel: ProductKernel, points: Design, errors: np.ndarray) -> np.ndarray:
-    """One polymer's errors in posterior standard deviations, with each value of each condition left out in turn."""
+def _scores(kernel: ProductKernel, points: Design, residuals: np.ndarray) -> np.ndarray:
+    """One polymer's residuals in posterior standard deviations, with each value of each condition left out in turn."""
     covariance, scores = kernel(points, points), [np.empty(0)]
     for columns in members_of(points.groups):
         values = number_distinct([row.tobytes() for row in points.dense[:, columns]])[0]
         if values.any():
-            missed, variances = left_out_errors(covariance, kernel.noise, errors, values)
+            missed, variances = left_out_errors(covariance, kernel.noise, residuals, values)
             scores.append(np.abs(missed) / np.sqrt(variances))
     return np.concatenate(scores)

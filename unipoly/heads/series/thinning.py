@@ -6,14 +6,15 @@ from unipoly.labels.polymers import members_of
 from unipoly.labels.splits import FEWEST_POLYMERS
 
 BUDGET = 2400  # Rows in all, unless that leaves a polymer under ``FEWEST_KEPT``.
-FEWEST_KEPT = 16
-MOST_OVER_MEDIAN = 4  # No polymer keeps more than this many times the rows of the median one.
+FEWEST_KEPT = 8
+MOST_OVER_MEDIAN = 4  # No polymer keeps more than this many times the rows of the median one,
+SHORT_SERIES = 16  # or than this, if that is more.
 
 
 def fair_share(polymers: np.ndarray) -> int:
     """The most rows that one polymer may bring to a model, given each row's polymer."""
     sizes = np.unique(polymers, return_counts=True)[1]
-    most = MOST_OVER_MEDIAN * int(np.median(sizes)) if len(sizes) >= FEWEST_POLYMERS else BUDGET
+    most = max(MOST_OVER_MEDIAN * int(np.median(sizes)), SHORT_SERIES) if len(sizes) >= FEWEST_POLYMERS else BUDGET
     shares = np.arange(FEWEST_KEPT, min(most, BUDGET) + 1)
     return max((int(share) for share in shares if np.minimum(sizes, share).sum() <= BUDGET), default=FEWEST_KEPT)
 

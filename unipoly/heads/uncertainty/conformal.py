@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 COVERAGE = 0.9
+NORMAL_REACH = 1.645  # The half-width of such an interval for normal errors, in standard deviations.
 FLOOR = 0.15  # Added to novelty: even a familiar polymer's label has noise.
-MOST_WEIGHT = 5.0
+MOST_WEIGHT = 10.0  # A polymer counts for its rows in a calibration, up to this many times the median.
 POWERS = np.linspace(0.5, 3.0, 11)
 
 
@@ -47,7 +48,7 @@ def conformal_quantile(scores: np.ndarray, weights: np.ndarray | None = None) ->
 def error_weights(polymers: np.ndarray, apart: np.ndarray, rows: np.ndarray) -> np.ndarray | None:
     """What the errors of ``rows``, a draw from all rows, count for in a calibration. None if all are independent.
 
-    They stand for all rows of their polymers, but no polymer counts for more than ``MOST_WEIGHT`` times the mean. In
+    They stand for all rows of their polymers, but no polymer counts for more than ``MOST_WEIGHT`` times the median. In
     all they are worth one error for each thing that was held out whole.
     """
     whole = len(np.unique(apart[rows]))
@@ -55,6 +56,6 @@ def error_weights(polymers: np.ndarray, apart: np.ndarray, rows: np.ndarray) -> 
         return None
     sizes = np.bincount(polymers)
     weights = (
-        np.minimum(sizes, MOST_WEIGHT * sizes.mean())[polymers[rows]] / np.bincount(polymers[rows])[polymers[rows]]
+        np.minimum(sizes, MOST_WEIGHT * np.median(sizes))[polymers[rows]] / np.bincount(polymers[rows])[polymers[rows]]
     )
     return weights * whole / weights.sum()

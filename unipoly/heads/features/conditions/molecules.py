@@ -12,6 +12,7 @@ from unipoly.records import Descriptors
 
 USUAL_SHARE = 0.9
 NEW_DESCRIPTOR = 3.0  # The scaled difference that is assumed in a descriptor that did not vary in training.
+NEW_MOLECULE, PER_DISTANCE = 0.1, 0.3  # How far outside training an unseen molecule is taken to be.
 FURTHEST_ALIKE = 1.0  # The root mean square difference in scaled descriptors beyond which any molecule is unlike.
 
 
@@ -97,7 +98,10 @@ class MoleculeCoder:
                         not np.isclose(values[name], described[self.structures[0]][name]) for name in shared
                     )
                     distance = np.sqrt(distance**2 + differing * NEW_DESCRIPTOR**2 / len(self.descriptors))
-                    excess[place], inside[place] = min(distance * 0.4, 1.0), distance <= min(usual, FURTHEST_ALIKE)
+                    excess[place], inside[place] = (
+                        min(NEW_MOLECULE + PER_DISTANCE * distance, 1.0),
+                        distance <= min(usual, FURTHEST_ALIKE),
+                    )
         return excess[which], inside[which]
 
     def _points(self, texts: list[str]) -> np.ndarray:
