@@ -120,12 +120,12 @@ def _predictor(
     device: str,
     workers: int | None,
 ) -> "SavedHeads | Finetuned":
-    from unipoly_store.learning.predictors import Finetuned, SavedHeads
+    from unipoly_store.learning.predictors import Finetuned, SavedHeads, choose_cards
 
     if evidence < 0:
         raise UnipolyError("--evidence is a number of polymers. Give 0 or more.")
     if model is None:
-        return SavedHeads(state, properties, head, evidence, device, workers)
+        return SavedHeads(state, choose_cards(state, properties, head), evidence, device, workers)
     if head or evidence:
         raise UnipolyError("--head and --evidence are for heads from 'train'. Leave them out, or leave out --model.")
     return Finetuned(state, Path(model).expanduser(), properties, device, workers)

@@ -32,13 +32,13 @@ Columns = dict[str, Any]
 
 
 class SavedHeads:
-    """Predicts with the newest head of each property, or with those of the kind ``head``."""
+    """Predicts with the heads of these cards."""
 
     def __init__(
-        self, state: State, properties: Sequence[str], head: str | None, evidence: int, device: str, workers: int | None
+        self, state: State, cards: Sequence[saved.HeadCard], evidence: int, device: str, workers: int | None
     ) -> None:
         self.state, self.evidence, self.device, self.workers = state, evidence, device, workers
-        self.cards = _choose_cards(state, properties, head)
+        self.cards = cards
         self.properties = [card.property for card in self.cards]
         self.uses_helpers = any(card.helpers for card in self.cards)
         self._features = list(dict.fromkeys(name for card in self.cards for name in card.features))
@@ -136,7 +136,8 @@ class Finetuned:
         ]
 
 
-def _choose_cards(state: State, properties: Sequence[str], head: str | None) -> list[saved.HeadCard]:
+def choose_cards(state: State, properties: Sequence[str], head: str | None) -> list[saved.HeadCard]:
+    """The newest head of each property, or those of the kind ``head``."""
     newest = {key.rpartition(":")[0]: key for key in state.catalog.heads if head in (None, key.rpartition(":")[2])}
     names = list(dict.fromkeys(state.find_property(name).name for name in properties)) or list(newest)
     kind, option = (f"{head} head", f" --head {head.partition('+')[0]}") if head else ("head", "")

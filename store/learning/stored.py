@@ -103,5 +103,5 @@ def _repeats(state: State, name: str, rows: pa.Table) -> bool:
     ids = rows["polymer_id"][:_PROBES].to_pylist()
     keys = canonical_texts(state.rows("polymers", ids, ["smiles", "key"]))
     probes = [Candidate(key, key, key, polymer_id) for key, polymer_id in zip(keys, ids, strict=True)]
-    (again,) = SavedHeads(state, [name], card.head, 0, "cpu", 1)(probes)
+    (again,) = SavedHeads(state, [card], 0, "cpu", 1)(probes)
     return all(np.allclose(again[field], rows[field][:_PROBES], rtol=1e-3) for field in ("value", "upper"))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TextIO, cast
+from typing import IO, AnyStr, TextIO, cast
 
 import charset_normalizer
 
@@ -22,6 +22,14 @@ _ADVICE = "Name its encoding, as in --encoding gbk, shift_jis, cp1252 or utf-16-
 def open_bytes(path: Path) -> IO[bytes]:
     """The file's content, unpacked if it is gzipped."""
     return cast(IO[bytes], gzip.open(path)) if _is_gzipped(path) else path.open("rb")
+
+
+def read_up_to(file: IO[AnyStr], size: int) -> AnyStr:
+    """Like ``file.read(size)``, which would set aside all that memory however short the file is."""
+    blocks = [file.read(min(size, _BLOCK_BYTES))]
+    while blocks[-1] and (size := size - len(blocks[-1])):
+        blocks.append(file.read(min(size, _BLOCK_BYTES)))
+    return blocks[0][:0].join(blocks)
 
 
 def check_gzip(path: Path) -> None:
@@ -50,7 +58,7 @@ class TextFile:
         if encoding is not None:
             return cls(path, encoding)
         with open_bytes(path) as file:
-            sample = file.read(_SAMPLE_BLOCKS * _BLOCK_BYTES)
+            sample = read_up_to(file, _SAMPLE_BLOCKS * _BLOCK_BYTES)
             if file.read(1):
                 sample = sample.rstrip(bytes(range(128, 256)))  # It must not end inside a character.
         matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS)
@@ -61,7 +69,7 @@ class TextFile:
     def read(self, characters: int) -> str:
         """The start of the text."""
         with self._open() as file:
-            return file.read(characters).removeprefix("\ufeff")
+            return read_up_to(file, characters).removeprefix("\ufeff")
 
     def lines(self) -> Iterator[str]:
         """A fresh pass over the lines, with their ends."""

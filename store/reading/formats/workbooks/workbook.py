@@ -12,7 +12,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 
 from unipoly.errors import UnipolyError
 from unipoly_store.reading.cells.text import UNCALCULATED
-from unipoly_store.reading.formats.content import open_bytes
+from unipoly_store.reading.formats.content import open_bytes, read_up_to
 from unipoly_store.reading.formats.limits import WORKBOOK_BYTES, check_packing, workbook_cells
 from unipoly_store.reading.formats.sheet import NumberedCells, Sheet, cell_text
 from unipoly_store.reading.formats.workbooks.marks import Marks
@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 def read_workbook(path: Path, encoding: str | None) -> list[Sheet]:
     """The visible worksheets. A workbook states its own encoding."""
     with open_bytes(path) as file:
-        content = file.read(WORKBOOK_BYTES + 1)
+        content = read_up_to(file, WORKBOOK_BYTES + 1)
     _check_bytes(path, len(content))
     has_merges = b"opendocument" not in content[:100]  # Calamine cannot list the merged cells of that format.
     sheets = []
