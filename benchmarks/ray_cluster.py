@@ -27,8 +27,8 @@ TOLERANCE = 1e-4
 def compare(name: str, path: Path, local: Path) -> None:
     """Stop unless two stores hold the same rows and, within rounding, the same vectors."""
     stores = PolymerStore(path), PolymerStore(local)
-    for view in ("polymers", "descriptors"):
-        first, second = (store.sql(f"FROM {view} ORDER BY polymer_id") for store in stores)
+    for view in ("polymers", "components", "descriptors"):
+        first, second = (store.sql(f"FROM {view} ORDER BY ALL") for store in stores)
         if not first.equals(second):
             raise SystemExit(f"{name}: the view {view} differs from the local run's.")
     first, second = (store.sql("FROM embeddings ORDER BY polymer_id").to_pydict() for store in stores)
@@ -57,7 +57,9 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, loopback_cluster() as (cluster, worker):
         work = Path(folder)
-        draw(arguments.data, arguments.size, arguments.seed).to_csv(work / "sample.csv", index=False)
+        sample = draw(arguments.data, arguments.size, arguments.seed).reset_index(drop=True)
+        sample.loc[::4, "smiles"] += " 70 mol% + *CC(*)C#N"  # A quarter are copolymers.
+        sample.to_csv(work / "sample.csv", index=False)
         ingest = ("ingest", work / "sample.csv", "--model", arguments.model, "--device", "cpu")
         run(command(work / "local", *ingest))
         run(command(work / "whole", *ingest, "--ray", cluster.address))

@@ -42,7 +42,7 @@ def huckel_descriptors(cell: Cell, atoms: Contributions) -> dict[str, float]:
     The last two are sums over states, from each filled to each empty band. J is the element of the current along or
     across the chain, with lengths in bonds, and ΔE is the excitation energy plus ``DAMPING``.
     """
-    energies, couplings, electrons = _parameters(cell, atoms)
+    energies, couplings, electrons = huckel_parameters(cell, atoms)
     filled = int(np.ceil(electrons.sum() / 2))
     edges = np.linalg.eigvalsh(_bloch(cell, couplings, np.array([0, np.pi])).real + np.diag(energies))
     values = _band_edges(edges, filled)
@@ -74,7 +74,7 @@ def huckel_descriptors(cell: Cell, atoms: Contributions) -> dict[str, float]:
     return values
 
 
-def _parameters(cell: Cell, atoms: Contributions) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def huckel_parameters(cell: Cell, atoms: Contributions) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Give orbital energies [atoms], couplings [bonds] and the electrons [atoms] that each atom brings.
 
     In |β|, an orbital lies at -h, lowered by ``INDUCTION`` times its neighbours' pull. A coupling is minus the product

@@ -27,7 +27,6 @@ HEADS = {
     ),
 }
 DEFAULT_HEAD = "blend"
-SPLITS = ("random", "cluster")
 
 
 def head_type(name: str) -> HeadType:

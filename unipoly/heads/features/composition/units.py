@@ -8,7 +8,7 @@ from rdkit import Chem
 from unipoly.chem.cell import Cell, unit_cell
 from unipoly.chem.chain import Chain
 from unipoly.chem.descriptors.bulk import PAULING, Contributions, atom_contributions
-from unipoly.chem.descriptors.huckel import _parameters as huckel_parameters
+from unipoly.chem.descriptors.huckel import huckel_parameters
 from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES, chain_descriptors
 from unipoly.chem.parsing import strip_labels
 from unipoly.chem.sequences import link
