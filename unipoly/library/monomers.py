@@ -1,16 +1,15 @@
 """Monomers by name, synonym or abbreviation, from the model-compiled table ``monomers.csv``."""
 
-import csv
 import difflib
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib import resources
 
 from unipoly.chem.polymerisation.editing import find, parse_molecule
 from unipoly.chem.polymerisation.reactions import AmbiguousMonomer, polymerise
 from unipoly.errors import StructureError
 from unipoly.library.spelling import abbreviates, fold, squeeze
+from unipoly.library.tables import read_table, split_cell
 
 _LONGEST_NAME = 300
 _WITH_BRACKET = re.compile(r"(.+?)\s*[(\[]([^()\[\]]+)[)\]]|(\S+)\s+\((.+)\)")
@@ -38,16 +37,10 @@ class Monomer:
 @cache
 def all_monomers() -> tuple[Monomer, ...]:
     """Every row of the table."""
-    with resources.files(__package__).joinpath("monomers.csv").open(encoding="utf-8") as file:
-        _, *rows = csv.reader(file)
     return tuple(
-        Monomer(name, smiles, family, systematic, _split(synonyms), _split(abbreviations))
-        for family, name, abbreviations, smiles, systematic, synonyms in rows
+        Monomer(name, smiles, family, systematic, split_cell(synonyms), split_cell(abbreviations))
+        for family, name, abbreviations, smiles, systematic, synonyms in read_table("monomers.csv")
     )
-
-
-def _split(cell: str) -> tuple[str, ...]:
-    return tuple(cell.split(";")) if cell else ()
 
 
 @cache
