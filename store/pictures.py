@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from unipoly.chem.drawing import CELL, structure_png, structure_svg
 from unipoly.errors import StructureError, UnipolyError
+from unipoly.library.polymers import known_polymer
 from unipoly.records import has_several_units
 from unipoly.support.files import atomic_path
 
@@ -21,6 +22,7 @@ _MOST_IN_NOTEBOOK = 48
 _COLUMNS = 4
 _LINE_HEIGHT, _LINE_LENGTH, _MOST_LINES = 17, 42, 10
 _NOT_LISTED = {"rank", "polymer_id", "smiles", "name", "spellings", "has_geometry", "caption", "caption_source"}
+_FROM_LIBRARY = "name: model-compiled library"
 _INK, _FAINT = "#1c2530", "#5d6875"
 
 
@@ -41,7 +43,10 @@ def _text(value: Any, unit: str | None = None) -> str:
 def _lines(field: pa.Field, row: dict[str, Any]) -> list[str]:
     """A cell as lines of text. Of nested records, medians and predictions are listed; vectors are left out."""
     value = row[field.name]
-    if field.name in _NOT_LISTED or value is None or value == [] or pa.types.is_fixed_size_list(field.type):
+    is_repeated = field.name == "polymer_classes" and "polymer_class" in row
+    if field.name in _NOT_LISTED or field.name.startswith("library_") or is_repeated:
+        return []
+    if value is None or value == [] or pa.types.is_fixed_size_list(field.type):
         return []
     if isinstance(value, list) and isinstance(value[0], dict):
         if field.name == "properties":
@@ -60,8 +65,12 @@ def _median_lines(stats: dict[str, Any]) -> list[str]:
 def _tiles(table: pa.Table) -> list[_Tile]:
     tiles = []
     for row in table.to_pylist():
-        title = _text(row.get("name") or row.get("polymer_id") or row["smiles"] or "no structure")
-        lines = [line for field in table.schema for line in _lines(field, row)]
+        known = None if row.get("name") else known_polymer(str(row["smiles"]))
+        title = _text(
+            known.name if known else row.get("name") or row.get("polymer_id") or row["smiles"] or "no structure"
+        )
+        lines = [_FROM_LIBRARY] if known else []
+        lines += [line for field in table.schema for line in _lines(field, row)]
         rank = f"{row['rank']}. " if row.get("rank") else ""
         tiles.append(_Tile(row["smiles"] or "", rank + title, lines, row.get("caption") or ""))
     return tiles

@@ -11,7 +11,7 @@ from unipoly_store.cli.output.emit import emit_or_save
 
 @click.command()
 @click.option("--smiles", help="A repeat unit or a copolymer, stored or new.")
-@click.option("--name", help="A name or abbreviation.")
+@click.option("--name", help="A name, abbreviation or trade name, or an id from a file.")
 @click.option("--text", help="A description, matched to captions by meaning and by words.")
 @click.option("--file", type=click.Path(), help="A file of repeat units, each a query.")
 @click.option("-k", type=click.IntRange(min=1), default=10, show_default=True, help="Results for each query.")
@@ -40,5 +40,7 @@ def search(output: str | None, **arguments: Any) -> None:
     """
     options.remind_of_kelvin(arguments["where"])
     hits = options.open_store().search(**arguments)
-    no_reasons = "reason" in hits.column_names and hits["reason"].null_count == hits.num_rows
-    emit_or_save(hits, output, hide=("polymer_id", "reason") if no_reasons else ("polymer_id",))
+    unused = [name for name in ("reason", "name") if name in hits.column_names and hits[name].null_count == len(hits)]
+    emit_or_save(hits, output, hide=("polymer_id", *unused))
+    if "library_name" in hits.column_names:
+        click.echo("library_name is from the model-compiled library, and not from your files.", err=True)

@@ -16,7 +16,8 @@ from unipoly_store.cli.output.emit import emit, emit_or_save
 def show(polymer: str | None, named: str | None, output: str | None) -> None:
     """Show one polymer's names, caption and values.
 
-    POLYMER is a repeat unit, a copolymer in one line, a name or an id.
+    POLYMER is a repeat unit, a copolymer in one line, a name, or an id: the store's, or a file's such as a PID.
+    Fields that start with library_ are model-compiled, and are not measurements.
 
     \b
     Example:
@@ -27,7 +28,7 @@ def show(polymer: str | None, named: str | None, output: str | None) -> None:
     found = options.open_store().show(wanted)
     if output:
         emit_or_save(found, output)
-    else:
-        emit(
-            found, record=True, hide=("name", "components") if found["kind"][0].as_py() == "homopolymer" else ("name",)
-        )
+        return
+    plain = ("components",) if found["kind"][0].as_py() == "homopolymer" else ()
+    one_class = ("polymer_classes",) if len(found["polymer_classes"][0]) < 2 else ()
+    emit(found, record=True, hide=("name", *plain, *one_class))

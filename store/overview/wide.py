@@ -25,6 +25,7 @@ _POLYMER_COLUMNS = (
     "spellings",
     "has_geometry",
     "kind",
+    "polymer_classes",
 )
 _PREDICTED = {"": "value", "_lower": "lower", "_upper": "upper", "_in_domain": "in_domain"}
 _VARIES = "_varies_with"

@@ -15,4 +15,5 @@ def draw_hits_in_notebook() -> None:
 def _hits_html(table: pa.Table) -> str | None:
     from unipoly_store.pictures import structures_html
 
-    return structures_html(table) if {"rank", "smiles", "similarity"} <= set(table.column_names) else None
+    columns = set(table.column_names)
+    return structures_html(table) if {"rank", "smiles"} <= columns and columns & {"similarity", "match"} else None

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from unipoly.chem.polymer import compose
 from unipoly.errors import StructureError, UnipolyError
+from unipoly.library.polymers import known_polymer
 from unipoly.models.modalities import MODALITIES
 from unipoly_store.overview.finding import holding_units
 from unipoly_store.overview.wide import details, matching_ids, shown_columns
@@ -54,7 +55,8 @@ def search(
     Structures are compared ``by`` "fused", "fused_structure", one modality or "tanimoto". ``where`` is an SQL
     condition, ``contains`` a SMARTS pattern, and ``has_unit`` repeat units or monomers that a hit must hold.
     These apply before ranking, and can stand alone. ``show`` picks the columns that follow ``rank, polymer_id, smiles,
-    name, similarity``.
+    name, similarity``. A search by ``name`` has ``match`` in place of ``similarity``. Where a hit has no name and the
+    model-compiled library knows it, a column ``library_name`` follows the score.
 
     For a list of structures or a ``file`` of them, ``input``
     comes first, and one that cannot be read gives a single row with a ``reason``.
@@ -87,7 +89,9 @@ def search(
             raise UnipolyError(reason)
         return _table(state, run(ranker), shown)
     if smiles is None and file is None:
-        return _table(state, run(_other_ranker(state, name, text, device)), shown)
+        return _table(
+            state, run(_other_ranker(state, name, text, device)), shown, "similarity" if name is None else "match"
+        )
     inputs = [Row(1, text) for text in smiles] if smiles is not None else list(listed_rows(str(file), **reading))
     ranker, reasons = _structure_ranker(state, inputs, column, device)
     return _batch_table(state, [row.structure for row in inputs], reasons, run(ranker), shown)
@@ -162,7 +166,7 @@ def _containing(state: State, ranker: Ranker, k: int, allowed: pa.Array | None, 
         depth *= 4
 
 
-def _table(state: State, rankings: Sequence[Hits | None], shown: Sequence[str]) -> pa.Table:
+def _table(state: State, rankings: Sequence[Hits | None], shown: Sequence[str], score: str = "similarity") -> pa.Table:
     """The hits of all queries, one after another. A query that is None gets one empty row."""
     ids: list[str | None] = []
     ranks: list[int | None] = []
@@ -172,7 +176,16 @@ def _table(state: State, rankings: Sequence[Hits | None], shown: Sequence[str]) 
         ranks += [None] if hits is None else range(1, len(hits.ids) + 1)
         scores += [None] if hits is None else hits.scores
     table = details(state, ids, shown).add_column(0, "rank", pa.array(ranks, pa.int64()))
-    return table.add_column(4, "similarity", pc.round(pa.array(scores, pa.float64()), 6))
+    table = table.add_column(4, score, pc.round(pa.array(scores, pa.float64()), 6))
+    names = _library_names(table) if table["name"].null_count else []
+    return table.add_column(5, "library_name", pa.array(names, pa.string())) if any(names) else table
+
+
+def _library_names(table: pa.Table) -> list[str | None]:
+    """What the library calls each polymer that has no name of its own."""
+    nameless = pc.if_else(table["name"].is_null(), table["smiles"], None).to_pylist()
+    known = {smiles: polymer.name for smiles in set(nameless) if smiles and (polymer := known_polymer(smiles))}
+    return [known.get(smiles) for smiles in nameless]
 
 
 def _batch_table(

@@ -7,10 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from unipoly.chem.identity import canonical_smiles
 from unipoly.embedding.sentences import split_sentences
 from unipoly.errors import UnipolyError
-from unipoly_store.search.common_names import COMMON_NAMES
+from unipoly.library.polymers import all_polymers
 from unipoly_store.search.exact import Hits, best
 from unipoly_store.search.nearest import nearest
 from unipoly_store.search.negation import Query, read_query
@@ -45,7 +44,7 @@ def _best_sentences(captions: list[str], query: np.ndarray, embedder: "Embedder"
 
 
 def _well_known(state: State) -> list[str]:
-    return list(find_ids(state, [canonical_smiles(smiles) for smiles in COMMON_NAMES]).values())
+    return list(find_ids(state, [polymer.key for polymer in all_polymers() if polymer.well_known]).values())
 
 
 def _scored_by_words(state: State, asked: Query, allowed: pa.Array | None) -> pa.Table:

@@ -10,18 +10,27 @@ from unipoly_store.schemas.tables import BOUNDS, VECTOR_COLUMNS
 from unipoly_store.storage.catalog import Catalog
 from unipoly_store.views.facts import FACT_COLUMNS
 
+# Commas and semicolons part the classes in a cell, except in brackets and between locants. A slash lies within a class.
+_ONE_CLASS = r"(?:\([^()]*\)|\[[^\[\]]*\]|\d[''′]*(?:,\d+[''′]*)+|\bN(?:,N[''′]*)+\b|[^,;|])+"
+
 _POLYMERS = f"""
 WITH said AS (
-    SELECT polymer_id, {FACT_COLUMNS}, list(DISTINCT spelling ORDER BY spelling) AS spellings
+    SELECT polymer_id, {FACT_COLUMNS}, list(DISTINCT spelling ORDER BY spelling) AS spellings,
+           string_agg(polymer_class, ';' ORDER BY source_id, sheet, source_row) AS classes
     FROM stored_entries GROUP BY polymer_id
+), parted AS (
+    SELECT *, [trim(part) FOR part IN regexp_extract_all(classes, '{_ONE_CLASS}') IF trim(part) != ''] AS parts
+    FROM said
 )
 SELECT polymer_id, smiles, names[1] AS name,
        coalesce(list_filter(names, lambda each, place: list_position(names, each) = place), []) AS names,
        coalesce(polymer_class, derived_class) AS polymer_class, formula, caption, caption_source,
        coalesce(spellings, []) AS spellings, atomic_numbers IS NOT NULL AS has_geometry,
        CASE WHEN NOT contains(smiles, ' + ') THEN 'homopolymer'
-            ELSE coalesce(nullif(regexp_extract(smiles, '^([a-z]+): ', 1), ''), 'random') END AS kind
-FROM stored_polymers LEFT JOIN said USING (polymer_id)
+            ELSE coalesce(nullif(regexp_extract(smiles, '^([a-z]+): ', 1), ''), 'random') END AS kind,
+       coalesce(list_filter(parts, lambda each, place: list_position(parts, each) = place),
+                list_filter([derived_class], lambda each: each IS NOT NULL)) AS polymer_classes
+FROM stored_polymers LEFT JOIN parted USING (polymer_id)
 """
 
 _COMPONENTS = """

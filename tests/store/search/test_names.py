@@ -1,12 +1,10 @@
 import pytest
 
-from unipoly.chem.identity import canonical_smiles
 from unipoly.errors import UnipolyError
-from unipoly_store.search.common_names import COMMON_NAMES
 
 
 @pytest.mark.parametrize(
-    ("query", "name", "similarity"),
+    ("query", "name", "match"),
     [
         ("pmma", "Poly(methyl methacrylate)", 1),
         ("poly(styrene)", "Polystyrene", 1),
@@ -15,16 +13,16 @@ from unipoly_store.search.common_names import COMMON_NAMES
         ("Teflon", "Polytetrafluoroethylene", 0.99),
     ],
 )
-def test_names_and_abbreviations_are_found(example_store, query, name, similarity, caplog):
+def test_names_and_abbreviations_are_found(example_store, query, name, match, caplog):
     (hit,) = example_store.search(name=query, k=1).to_pylist()
-    assert (hit["name"], hit["similarity"]) == (name, similarity)
+    assert (hit["name"], hit["match"]) == (name, match)
     assert not caplog.text
 
 
 def test_a_typing_error_gives_near_matches_and_says_so(example_store, caplog):
     hit = example_store.search(name="polystirene").to_pylist()[0]
     assert hit["name"] == "Polystyrene"
-    assert hit["similarity"] < 0.95
+    assert hit["match"] < 0.95
     assert "near matches" in caplog.text
 
 
@@ -39,5 +37,10 @@ def test_conditions_apply(example_store):
     assert hits["name"].to_pylist() == ["Poly(4-bromostyrene)"]
 
 
-def test_each_common_name_is_for_a_distinct_valid_structure():
-    assert len({canonical_smiles(smiles) for smiles in COMMON_NAMES}) == len(COMMON_NAMES)
+def test_a_match_is_not_called_similarity(example_store):
+    assert example_store.search(name="PS").column_names[:5] == ["rank", "polymer_id", "smiles", "name", "match"]
+
+
+def test_an_abbreviation_is_never_near_another(example_store, caplog):
+    assert "*C*" not in example_store.search(name="PEI")["smiles"].to_pylist()
+    assert all(name in caplog.text for name in ("polyetherimide", "polyethylenimine", "poly(ethylene isophthalate)"))
