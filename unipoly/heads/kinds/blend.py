@@ -62,7 +62,7 @@ def fit(task: Task) -> Fit:
         parts = ({} if copolymers >= max(LIBRARY, REUSED * units) else PARTS) | {"sequence": sequence.fit}
     fits = {name: fit_part(task) for name, fit_part in parts.items()}
     held_out = np.array([part.held_out for part in fits.values()])
-    weights = blend_weights(held_out, task.targets[task.held_out])
+    weights = blend_weights(held_out, task.targets[task.held_out], task.groups[task.held_out])
     model = Blend({name: part.model for name, part in fits.items()}, dict(zip(fits, weights.tolist(), strict=True)))
     ruled = _with_rule(task, model, held_out) if FEWEST_MIXED <= copolymers < MANY_MIXED else None
     return ruled or Fit(model, weights @ held_out)
@@ -76,7 +76,8 @@ def _with_rule(task: Task, usual: Blend, held_out: np.ndarray) -> Fit | None:
     held_out, ruled = np.vstack([held_out, rule.held_out]), ~np.isnan(rule.held_out)
     if not ruled.any():
         return None
-    weights = blend_weights(held_out[:, ruled], task.targets[task.held_out][ruled], RULE_FAVOUR)
+    rows = task.held_out[ruled]
+    weights = blend_weights(held_out[:, ruled], task.targets[rows], task.groups[rows], RULE_FAVOUR)
     model = RuledBlend(usual, rule.model, weights)
     return Fit(model, model.combine(held_out))
 
@@ -89,15 +90,18 @@ def _count_mixed(design: Design) -> tuple[int, int]:
     return sum(len(units) > 1 for units in polymers), len(set().union(*polymers))
 
 
-def blend_weights(predictions: np.ndarray, targets: np.ndarray, favour: float = 0.0) -> np.ndarray:
-    """The posterior mean of the weights of ``predictions`` [parts, polymers], for Laplace errors.
+def blend_weights(
+    predictions: np.ndarray, targets: np.ndarray, polymers: np.ndarray, favour: float = 0.0
+) -> np.ndarray:
+    """The posterior mean of the weights of ``predictions`` [parts, rows], for Laplace errors.
 
-    With few labels it stays near equal weights, where the single best weights would follow the noise. The prior is
-    flat but for a factor, for each label, of the last weight to the power ``favour``.
+    The rows of each of ``polymers`` [rows] err together, so they count as one label. With few labels the weights stay
+    near equal, where the single best ones would follow the noise. The prior is flat but for a factor, for each label,
+    of the last weight to the power ``favour``.
     """
     shares = product(range(GRID + 1), repeat=len(predictions))
     candidates = np.array([weights for weights in shares if sum(weights) == GRID]) / GRID
     errors = np.abs(candidates @ predictions - targets).mean(axis=1) + 1e-12
     errors /= (candidates[:, -1] + 1e-3) ** favour
-    posterior = (errors.min() / errors) ** len(targets)
+    posterior = (errors.min() / errors) ** len(np.unique(polymers))
     return posterior @ candidates / posterior.sum()

@@ -108,7 +108,12 @@ def test_blend_weights_follow_the_evidence():
     random = np.random.default_rng(0)
     targets = random.normal(size=500)
     predictions = targets + np.array([[0.1], [1.0], [1.0]]) * random.normal(size=(3, 500))
-    many, few = blend_weights(predictions, targets), blend_weights(predictions[:, :2], targets[:2])
+    polymers = np.arange(len(targets))
+    many, few = (
+        blend_weights(predictions, targets, polymers),
+        blend_weights(predictions[:, :2], targets[:2], polymers[:2]),
+    )
+    assert blend_weights(predictions, targets, polymers % 2).max() < many.max() - 0.1
     assert many.sum() == pytest.approx(1)
     assert many[0] > 0.85 > few[0]
 
