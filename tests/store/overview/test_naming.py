@@ -102,7 +102,7 @@ def test_the_library_stands_apart_from_measurements(store, cli):
     (line,) = (
         line
         for line in cli("show", "PS", "--celsius", store=store).stdout.splitlines()
-        if "99.85" in line and "model" in line
+        if " 100 " in line and "model" in line
     )
     assert "°C" in line and "not measured" in line
 
