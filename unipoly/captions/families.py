@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 
 class Family(NamedTuple):
-    """Three sentence endings, after "Such polymers are usually made by", "tend to be" and "Typical uses are"."""
+    """Three sentence endings, after "Such polymers are usually made by", "tend to be" and "are used in"."""
 
     route: str
     traits: str
@@ -17,7 +17,7 @@ class Family(NamedTuple):
 
 _RADICAL = "free-radical polymerisation of the vinyl monomer"
 _DIISOCYANATE = "polyaddition of a diisocyanate and a"
-_DIANHYDRIDE = "condensing a dianhydride with a diamine, followed by imidisation"
+_DIANHYDRIDE = "condensing anhydrides with amines, followed by imidisation"
 _DISPLACEMENT = "nucleophilic aromatic substitution between a bisphenol and an activated dihalide"
 
 # A key is a class, or a class after "aliphatic", "semi-aromatic" or "aromatic" where that changes its character.
@@ -45,7 +45,7 @@ FAMILIES = {
     "polystyrene": Family(
         "radical or anionic polymerisation of a styrene monomer",
         "amorphous, glassy, clear and brittle thermoplastics",
-        "rigid packaging, insulating foam, resins and photoresists",
+        "rigid packaging, insulating foam and labware",
     ),
     "polymethacrylate": Family(
         "radical polymerisation of a methacrylic monomer",
@@ -55,7 +55,7 @@ FAMILIES = {
     "polyacrylate": Family(
         "radical polymerisation of an acrylic monomer",
         "amorphous, clear acrylics, softer than the matching methacrylates",
-        "pressure-sensitive adhesives, paints, binders and coatings",
+        "adhesives, paints, binders and coatings",
     ),
     "polycyanoacrylate": Family(
         "anionic polymerisation of a cyanoacrylate, which moisture starts",
@@ -125,7 +125,7 @@ FAMILIES = {
     "aromatic polyimide": Family(
         _DIANHYDRIDE,
         "highly heat-resistant, strong and insulating, with a very high glass transition",
-        "flexible electronics, aerospace films and gas separation membranes",
+        "flexible electronics, aerospace films and heat-resistant coatings",
     ),
     "polybenzazole": Family(
         "cyclising polycondensation in polyphosphoric acid",
@@ -168,14 +168,14 @@ FAMILIES = {
         "safety glazing, optical discs, lenses and housings",
     ),
     "aliphatic polycarbonate": Family(
-        "ring opening of cyclic carbonates, or from epoxides and carbon dioxide",
+        "polycondensation of diols, ring opening, or from epoxides and carbon dioxide",
         "biodegradable, clear and of modest thermal stability",
         "resorbable implants, binders and polymer electrolytes",
     ),
     "polyurethane": Family(
         f"{_DIISOCYANATE} diol or dithiol",
         "tough and abrasion-resistant, and elastic where they have long soft segments",
-        "foams, elastomers, coatings and adhesives",
+        "coatings, adhesives, and the hard segments of elastomers and foams",
     ),
     "polyoxazolidinone": Family(
         f"{_DIISOCYANATE} diepoxide",

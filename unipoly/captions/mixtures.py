@@ -5,25 +5,28 @@ Shares are given in words. So a series of compositions shares its sentences, and
 
 from functools import lru_cache
 
+from unipoly.captions.classes import class_words
 from unipoly.captions.facts import safe_facts
 from unipoly.captions.families import Family
+from unipoly.captions.known import known_names
 from unipoly.captions.offline import (
-    class_words,
     family_of,
     fit_sentences,
     join_words,
-    name_sentences,
+    known_as,
     offline_caption,
+    stated_class,
     synthesis_sentence,
     with_article,
 )
 from unipoly.captions.scrub import embeddable_text
 from unipoly.captions.traits import HYDROPHILIC, distinctive_traits
-from unipoly.chem.anatomy import Anatomy
+from unipoly.captions.unit import Unit
 from unipoly.chem.chain import Chain
 from unipoly.chem.notations.registry import read_polymer
 from unipoly.chem.polymer import Polymer
 from unipoly.chem.statement import BLEND
+from unipoly.library.polymers import known_polymer
 from unipoly.records import Facts, has_several_units
 
 _DESCRIBED = 4  # The most units that get a sentence.
@@ -75,7 +78,8 @@ def mixture_caption(polymer: Polymer, facts: Facts) -> str:
     else:
         noun = f"{polymer.kind} copolymer"
         opening = f"This polymer is {with_article(noun)} of {count} repeat units."
-    sentences = [(0, opening), *((0, embeddable_text(text)) for text in name_sentences(facts, noun))]
+    names = [f"{named}."] if (named := known_as(facts.names)) else []
+    sentences = [(0, text) for text in (opening, *names, *stated_class(facts, noun))]
     traits: list[str] = []
     for place, each in enumerate(polymer.components[:_DESCRIBED]):
         family, phrase, own_traits = _described(each.smiles)
@@ -99,15 +103,18 @@ def _share_words(parts: int | None, place: int, known: bool) -> str:
 
 @lru_cache(maxsize=2048)
 def _described(smiles: str) -> tuple[Family, str, tuple[str, ...]]:
-    """A unit's family, a phrase that describes it, and its two most telling traits."""
-    anatomy = Anatomy(Chain(smiles))
+    """A unit's family, a phrase that describes it, and its most telling building block and two traits."""
+    unit = Unit(Chain(smiles))
     features = {
-        "{} linkages": anatomy.linkages,
-        "backbone {} rings": anatomy.backbone_rings,
-        "{} side groups": anatomy.side_groups,
-        "pendant {} rings": anatomy.side_rings,
+        "{} linkages": unit.linkages,
+        "backbone {} rings": unit.chain_rings,
+        "{} side groups": unit.substituents,
+        "pendant {} rings": unit.side_rings,
     }
     found = [form.format(join_words(names)) for form, names in features.items() if names]
-    phrase = f"{class_words(anatomy)} units, {anatomy.chain.formula}"
-    traits = tuple(_OF_A_PART.get(text, text) for text in distinctive_traits(anatomy))[:2]
-    return family_of(anatomy), f"{phrase}, with {join_words(found)}" if found else phrase, traits
+    known = known_polymer(smiles)
+    names = known_names(known) if known else []
+    phrase = f"{class_words(unit)} units, {f'as in {names[0]}' if names else unit.chain.formula}"
+    blocks = [block.sentence for block in unit.blocks.values()][:1]
+    traits = (*blocks, *[_OF_A_PART.get(text, text) for text in distinctive_traits(unit)][:2])
+    return family_of(unit), f"{phrase}, with {join_words(found)}" if found else phrase, traits

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
-from unipoly.chem.anatomy import Anatomy
+from unipoly.captions.unit import Unit
 
 _SIDE_GROUP_TRAITS = {
     "sulfonic acid": "Sulfonic acid groups conduct protons, which suits fuel cell and ion-exchange membranes.",
     "carboxylic acid": "Acid groups ionise in base, giving pH-responsive swelling and water absorption.",
-    "oligoether": "Ethylene oxide side chains attract water and carry lithium ions.",
-    "azo": "Azo chromophores absorb light and can switch shape under it.",
     "epoxide": "Reactive epoxide groups allow curing and grafting.",
     "phosphoryl": "Phosphorus promotes charring and flame retardancy.",
     "bromine": "Bromine raises density, refractive index and flame retardancy.",
@@ -33,118 +31,149 @@ HYDROPHILIC = "It is hydrophilic, and may be water-soluble or swell in water."
 _CATIONS = ("ammonium", "cationic ring")
 _ANIONS = ("sulfonate", "sulfate", "carboxylate")
 _OXIDISED_SULFUR = ("sulfone", "sulfonyl", "sulfonic acid", "sulfonate", "sulfate")
-_STRONG_DIPOLES = ("nitrile", "nitro", "sulfone", "sulfonyl", "phosphoryl", "imide", "amide", "urea", "urethane")
+_STRONG_DIPOLES = (
+    "nitrile",
+    "nitro",
+    "sulfone",
+    "sulfonyl",
+    "phosphoryl",
+    "imide",
+    "amide",
+    "urea",
+    "urethane",
+    "thiourethane",
+    "oxazolidinone",
+)
 _HYDROPHILIC_SIDE_GROUPS = {"hydroxyl", "carboxylic acid", "amide", "amine", "oligoether"}
 
 
-def is_fluorinated(anatomy: Anatomy) -> bool:
+def has_strong_dipoles(unit: Unit) -> bool:
+    """Whether it has groups as polar as a nitrile or an amide."""
+    return unit.carries(*_STRONG_DIPOLES) or "lactam" in unit.rings
+
+
+def is_fluorinated(unit: Unit) -> bool:
     """Whether fluorine is bonded to the polymer, rather than held by a counter-ion."""
-    return not {"perfluoroalkyl", "trifluoromethyl", "fluorine"}.isdisjoint(anatomy.side_groups)
+    return not {"perfluoroalkyl", "trifluoromethyl", "fluorine"}.isdisjoint(unit.side_groups)
 
 
-def is_ionic(anatomy: Anatomy) -> bool:
+def is_ionic(unit: Unit) -> bool:
     """Whether the chain bears charges, or an acid strong enough to give them."""
-    return anatomy.carries(*_CATIONS, *_ANIONS, "sulfonic acid")
+    return unit.carries(*_CATIONS, *_ANIONS, "sulfonic acid")
 
 
-def is_zwitterionic(anatomy: Anatomy) -> bool:
+def is_zwitterionic(unit: Unit) -> bool:
     """Whether the chain's cations are balanced by anions of its own."""
-    return anatomy.carries(*_CATIONS) and "." not in anatomy.chain.smiles and "-]" in anatomy.chain.smiles
+    return unit.carries(*_CATIONS) and "." not in unit.chain.smiles and "-]" in unit.chain.smiles
 
 
-def _polyimide_colour(anatomy: Anatomy) -> str:
-    if (
-        anatomy.carries("trifluoromethyl", "perfluoroalkyl")
-        or anatomy.aromatic_share < 0.3
-        or "alicyclic" in anatomy.backbone_rings
-    ):
-        return "Weak charge transfer between chains favours transparent, colourless films."
-    return "Charge transfer between chains tends to colour its films amber."
+def has_fragile_groups(unit: Unit) -> bool:
+    """Whether it has groups that soften or decompose long before an aromatic backbone does."""
+    return unit.carries("nitro", "nitrate", "azo", "long alkyl", "oligoether", "vinyl", "epoxide", "disulfide")
 
 
-def attracts_water(anatomy: Anatomy) -> bool:
+def _polyimide_colour(unit: Unit) -> Iterator[str]:
+    """Colour comes from charge transfer between an aromatic amine and an aromatic imide, or from a dye."""
+    dyes = ("perylene diimide", "naphthalene diimide", "anthraquinone", "triarylamine")
+    if unit.built_from(*dyes) or unit.carries("azo", "nitro") or "thiophene" in unit.rings:
+        return
+    if unit.carries("trifluoromethyl", "perfluoroalkyl") or not unit.contains("c-[#7]1[#6](=O)cc[#6]1=O"):
+        yield "Weak charge transfer between chains favours transparent, pale or colourless films."
+    else:
+        yield "Charge transfer between chains tends to colour its films amber."
+
+
+def attracts_water(unit: Unit) -> bool:
     """Whether the unit is small and polar enough to dissolve or swell in water."""
-    if anatomy.aromatic_share or anatomy.share("F") or anatomy.carries("nitrate", "long alkyl"):
+    if unit.aromatic_share or unit.share("F") or unit.carries("nitrate", "long alkyl"):
         return False
-    if is_ionic(anatomy):
+    if is_ionic(unit):
         return True
-    polar = anatomy.share("N", "O")
-    if anatomy.polymer_class in ("polyether", "polyamine") and not anatomy.carries("ester", "sulfonyl", "thiocarbonyl"):
+    if "benzene" in unit.rings:
+        return False
+    polar = unit.share("N", "O")
+    if unit.polymer_class in ("polyether", "polyamine") and not unit.carries("ester", "sulfonyl", "thiocarbonyl"):
         return polar >= 0.3
-    hydrophilic = not _HYDROPHILIC_SIDE_GROUPS.isdisjoint(anatomy.side_groups) or "lactam" in anatomy.side_rings
+    hydrophilic = not _HYDROPHILIC_SIDE_GROUPS.isdisjoint(unit.side_groups) or "lactam" in unit.side_rings
     return hydrophilic and polar >= 0.25
 
 
-def distinctive_traits(anatomy: Anatomy) -> Iterator[str]:
+def distinctive_traits(unit: Unit) -> Iterator[str]:
     """What sets this polymer apart within its class, the most telling first."""
-    if not anatomy.chain.linear:
+    if not unit.chain.linear:
         yield "With more than two ends, the unit builds a ladder or branched structure."
-    if anatomy.polymer_class == "polyimide":
-        yield _polyimide_colour(anatomy)
-    if attracts_water(anatomy):
+    if unit.polymer_class == "polyimide":
+        yield from _polyimide_colour(unit)
+    if attracts_water(unit):
         yield HYDROPHILIC
-    if is_zwitterionic(anatomy):
+    if is_zwitterionic(unit):
         yield "Zwitterionic groups bind water and resist fouling by proteins."
-    elif anatomy.carries(*_CATIONS):
+    elif unit.carries(*_CATIONS):
         yield "Cationic groups exchange anions and can be antimicrobial."
-    if is_fluorinated(anatomy) and anatomy.share("F") >= 0.1:
+    rich_in_fluorine = is_fluorinated(unit) and unit.share("F") >= 0.1
+    if rich_in_fluorine:
         yield "Fluorine repels water and lowers surface energy and refractive index."
-    yield from (text for name, text in _SIDE_GROUP_TRAITS.items() if name in anatomy.side_groups)
-    if "siloxane" in anatomy.linkages and anatomy.polymer_class != "polysiloxane":
+    yield from (text for name, text in _SIDE_GROUP_TRAITS.items() if name in unit.side_groups)
+    if "siloxane" in unit.linkages and unit.polymer_class != "polysiloxane":
         yield "Siloxane segments add flexibility and gas permeability."
-    rings = anatomy.backbone_rings + anatomy.side_rings
-    yield from (text for name, text in _RING_TRAITS.items() if name in rings)
-    if "fluorene" in anatomy.backbone_rings and {*rings} <= {"fluorene", "benzene"} and anatomy.conjugated:
+    yield from (text for name, text in _RING_TRAITS.items() if name in unit.rings)
+    if "fluorene" in unit.backbone_rings and unit.rings <= {"fluorene", "benzene"} and unit.conjugated:
         yield "Conjugated fluorene units give blue fluorescence."
-    if anatomy.share("S", "Se") >= 0.08 and not anatomy.carries(*_OXIDISED_SULFUR) and not anatomy.conjugated:
-        yield "Its polarisable heavy atoms raise the refractive index."
+    if unit.share("S") >= 0.08 and not (unit.carries(*_OXIDISED_SULFUR) or unit.conjugated or rich_in_fluorine):
+        yield "Its polarisable sulfur favours a high refractive index."
 
 
-def _stiffness(anatomy: Anatomy) -> str:
-    if anatomy.ring_share >= 0.9:
-        return "The backbone is nearly all rings and very rigid."
-    if anatomy.ring_share >= 0.6:
+def _stiffness(unit: Unit) -> str:
+    if unit.ring_share == 1:
+        return "The backbone is all rings and rigid."
+    if unit.stiff:
         return "Rings joined by short hinges make the backbone stiff."
-    if anatomy.ring_share >= 0.3:
+    if unit.ring_share >= 0.3:
         return "Rings and flexible spacers make the backbone semi-rigid."
-    if anatomy.ring_share:
-        return "Long spacers between rings keep the backbone flexible."
-    if anatomy.conjugated:
+    if unit.ring_share:
+        return "Long spacers between rings give the backbone some flexibility."
+    if unit.conjugated:
         return "Alternating multiple bonds keep the backbone stiff."
     return "The backbone has no rings, so substituents decide how freely it rotates."
 
 
-def _packing(anatomy: Anatomy) -> str:
-    side_share = 1 - len(anatomy.chain.backbone) / (len(anatomy.chain.atoms) - len(anatomy.counter_ions))
+def _packing(unit: Unit) -> str:
+    side_share = 1 - len(unit.chain.backbone) / (len(unit.chain.atoms) - len(unit.counter_ions))
     if side_share > 0.75:
         return "Large side groups make up most of its mass and keep the chains apart."
     if side_share > 0.35:
         return "Its substituents affect how the chains move and pack."
-    if anatomy.side_rings or anatomy.carries("trifluoromethyl", "tert-butyl", "isopropylidene", "alkyl", "long alkyl"):
+    if unit.side_rings or unit.carries("trifluoromethyl", "tert-butyl", "isopropylidene", "alkyl", "long alkyl"):
         return "Bulky substituents loosen chain packing and add free volume."
-    if not {"alicyclic", "cyclic ether", "fluorene"}.isdisjoint(anatomy.backbone_rings):
+    if unit.kinked:
+        return "Meta or ortho links kink the chain, which hinders packing."
+    if unit.substituents:
+        return "Its substituents affect how the chains move and pack."
+    if unit.ring_share:
         return "The shape of its rings decides how closely the chains pack."
-    return "With little side-group bulk, the chains can pack closely."
+    return "With no side-group bulk, the chains can pack closely."
 
 
-def _cohesion(anatomy: Anatomy) -> str:
-    if is_ionic(anatomy):
+def _cohesion(unit: Unit) -> str:
+    if is_ionic(unit):
         return "Ionic groups attract each other and raise moisture uptake."
-    if anatomy.has("hydrogen donor"):
+    if unit.has("hydrogen donor"):
         return "Hydrogen bonds between chains raise cohesion and moisture uptake."
-    if anatomy.share("C") == 1:
+    if unit.share("C") == 1:
         return "As a non-polar hydrocarbon, it is held together by dispersion forces."
-    if anatomy.carries(*_STRONG_DIPOLES):
+    if has_strong_dipoles(unit):
         return "Strongly polar groups give dipolar attraction between the chains."
-    if anatomy.main_chain_elements == {"Si", "O"} or anatomy.share("F") >= 0.6:
+    if unit.main_chain_elements == {"Si", "O"} or unit.share("F") >= 0.6:
         return "Attraction between the chains is weak."
-    if anatomy.share("N", "O") >= 0.2:
+    if unit.share("N", "O") - unit.share("Si") >= 0.2:
         return "Frequent heteroatoms give dipolar attraction between the chains."
-    if anatomy.share("F", "Cl", "Br") >= 0.25:
+    if unit.share("F", "Cl", "Br") >= 0.25:
         return "Its carbon-halogen bonds are polar, but take up little moisture."
+    if unit.share("N") >= 0.03:
+        return "Its nitrogen atoms add some polarity."
     return "It has few strongly polar groups, so moisture uptake should be low."
 
 
-def general_traits(anatomy: Anatomy) -> tuple[str, ...]:
+def general_traits(unit: Unit) -> tuple[str, ...]:
     """Stiffness, cohesion and packing: what can be said of every polymer."""
-    return _stiffness(anatomy), _cohesion(anatomy), _packing(anatomy)
+    return _stiffness(unit), _cohesion(unit), _packing(unit)

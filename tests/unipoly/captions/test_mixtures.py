@@ -16,6 +16,13 @@ def test_a_trace_unit_does_not_lend_its_traits_to_the_whole():
     assert "biodegradable" in caption_of("blend: *OC(C)C(*)=O 98 wt% + *CC(*)C 2 wt%")
 
 
+def test_known_units_are_named_but_lend_no_uses():
+    caption = caption_of("*CC(*)c1ccccc1 70 mol% + *CC(*)C#N 30 mol%")
+    assert "as in polystyrene" in caption
+    assert "as in polyacrylonitrile" in caption
+    assert "Known uses" not in caption
+
+
 def test_one_soluble_block_does_not_make_the_whole_soluble():
     caption = caption_of("block: *CCO* 40 wt% + *O[Si](*)(C)C 60 wt%")
     assert "hydrophilic units" in caption

@@ -40,7 +40,7 @@ def test_every_caption_has_90_to_135_words_and_is_embedded_whole(smiles, facts):
 def test_facts_are_repeated():
     facts = Facts(("polystyrene", "PS"), "Polystyrenes, Polyvinyls", (("polymerization_method", "anionic"),))
     caption = caption_of("*CC(*)c1ccccc1", facts)
-    for part in ("polystyrene and PS", "polyvinyls", "C8H8, 104 g/mol", "polymerization method anionic"):
+    for part in ("as polystyrene, PS", "polyvinyls", "C8H8, 104 g/mol", "polymerization method anionic"):
         assert part in caption
 
 
@@ -56,7 +56,7 @@ def test_traits_follow_the_chemistry():
 def test_a_value_smuggled_into_a_fact_is_left_out():
     facts = Facts(("PS (Tg 377 K)", "1.053"), "glassy below 377.15 K", (("note", "annealed, density 1.053"),))
     caption = caption_of("*CC(*)c1ccccc1", facts)
-    assert "known as PS." in caption
+    assert "known as PS, " in caption
     assert "377" not in caption
     assert "053" not in caption
 
@@ -80,11 +80,32 @@ def test_a_value_smuggled_into_a_fact_is_left_out():
         ("antimicrobial", "*CC(*)C(=O)OCC[N+](C)(C)C.[Cl-]", "*CC(*)C(=O)OCC[N+](C)(C)CCCS(=O)(=O)[O-]"),
         ("narrow band gap", "*c1ccc(*)[nH]1", "*c1ccc(*)cc1"),
         ("blue fluorescence", "*c1ccc2c(c1)C(C)(C)c1cc(*)ccc1-2", "*Oc1ccc(C2(c3ccc(*)cc3)c3ccccc3-c3ccccc32)cc1"),
-        ("ballistic", "*Nc1ccc(NC(=O)c2ccc(C(*)=O)cc2)cc1", "*Nc1cccc(NC(=O)c2cccc(C(*)=O)c2)c1"),
+        ("armour", "*Nc1ccc(NC(=O)c2ccc(C(*)=O)cc2)cc1", "*Nc1cccc(NC(=O)c2cccc(C(*)=O)c2)c1"),
         ("nylons", "*NCCCCCC(*)=O", "*NC(C)C(*)=O"),
         ("lithium", "*CCO*", "*OC(F)(F)C(*)(F)F"),
         ("gears", "*CO*", "*OC(*)(C)C"),
-        ("pipes", "*CC(*)C", "*CC(*)(C)C"),
+        ("pipes", "*CC(*)CC", "*CC(*)(C)C"),
+        ("acrylic monomer", "*CC(*)C(=O)OC(C)C", "*C(*)C(=O)OC(C)C"),
+        ("softer than", "*CC(*)C(=O)OCCC", "*C(CCC(*)c1ccccc1Br)C(=O)OCCN(C)C"),
+        ("adhesives", "*CC(*)C(=O)OCCC", "*CC(*)C(=O)Oc1ccc(Cl)cc1Cl"),
+        ("foam", "*CC(*)c1ccccc1", "*CC(*)c1ccc(Cl)c(Cl)c1"),
+        ("oil additives", "*CC(*)CCCC", "*CC(*)Cc1ccccc1C"),
+        ("rubbers", "*CC=C(Cl)C*", "*C(Cl)(Cl)C(Cl)=C(Cl)C(*)(Cl)Cl"),
+        ("nylons", "*NCC(C)CCCC(*)=O", "*NC(=O)C(C)OC(=O)C(*)C"),
+        ("low dielectric loss", "*Oc1ccc(*)cc1", "*c1ccc(Oc2ccc(P(*)(=O)c3ccccc3)cc2)cc1"),
+        ("steam", "*Oc1ccc(cc1)S(=O)(=O)c1ccc(*)cc1", "*Oc1ccc(cc1[N+](=O)[O-])S(=O)(=O)c1ccc(*)cc1"),
+        ("narrow band gap", "*C=Cc1ccc(*)cc1", "*c1ccc(cc1)N(c1ccccc1)c1ccc(*)cc1"),
+        ("amber", "*c1ccc(cc1)N1C(=O)c2cc3C(=O)N(*)C(=O)c3cc2C1=O", "*CCN1C(=O)c2ccc3C(=O)N(*)C(=O)c4ccc(C1=O)c2c34"),
+        ("colourless", FLUORINATED_POLYIMIDE, "*Nc1ccc(C2(c3ccc(N4C(=O)c5ccc(C(*)=O)cc5C4=O)cc3)CCCCC2)cc1"),
+        ("semi-aromatic", "*OCc1ccc(C(*)=O)cc1", "*Oc1ccccc1Cc1ccccc1OC(=O)c1ccccc1C(*)=O"),
+        ("sulfonyl", "*CC(*)S(C)(=O)=O", "*Oc1ccc2c(c1)-c1cc(*)ccc1S2(=O)=O"),
+        ("through benzene and alicyclic", "*Oc1ccc(cc1)C1CCC(*)CC1", "*Oc1ccc(cc1)C1(CCCCC1)c1ccc(*)cc1"),
+        ("pack closely", "*OCCCC(*)=O", "*OCCOc1c(Br)cc(*)cc1Br"),
+        ("kink", "*Oc1cccc(*)c1", "*Oc1ccc(*)cc1"),
+        ("high refractive index", "*CCCS*", "*NC(F)(F)C(=S)C(*)(F)F"),
+        ("moisture uptake should be low", "*CC(*)c1ccc(Cl)cc1", "*CCCCCCCCN1CC(*)OC1=O"),
+        ("hydrophilic", "*CC(*)CN", "*CC(*)CNc1ccc([N+](=O)[O-])cc1[N+](=O)[O-]"),
+        ("dipolar", "*CC(*)C(=O)OC", "*CC(*)C(=O)OCCC[Si](O[Si](C)(C)C)(O[Si](C)(C)C)O[Si](C)(C)C"),
         ("glassy", "*CC(*)c1ccccc1", "*CC(*)c1ccc(CCCCCCCC)cc1"),
     ],
 )
