@@ -1,12 +1,15 @@
-"""The words for elements, groups and classes that can be judged from a polymer's structure."""
+"""The words for elements, groups, rings, building blocks and classes that can be judged from a polymer's structure."""
 
 import re
 from collections.abc import Callable
 from functools import lru_cache
 
+from unipoly.captions.blocks import all_blocks
 from unipoly.captions.families import FAMILIES
-from unipoly.chem.anatomy import Anatomy
+from unipoly.captions.traits import is_zwitterionic
+from unipoly.captions.unit import Unit
 from unipoly.chem.chain import Chain
+from unipoly.chem.groups import LINKAGES, RINGS
 from unipoly.chem.notations.registry import read_polymer
 from unipoly.chem.substructure import matcher
 from unipoly.records import has_several_units
@@ -78,15 +81,21 @@ _GROUPS = {
     "azo": "[NX2]=[NX2]",
     "epoxide|epoxy": "O1CC1",
     "methyl": "[CH3]",
+    "peg|peo|oligoether": "O[CH2][CH2]O[CH2][CH2]O",
 }
 
 
-def _of_class(*names: str) -> Callable[[Anatomy], bool]:
+def _of_class(*names: str) -> Callable[[Unit], bool]:
     return lambda unit: any(map(unit.belongs_to, names))
 
 
+def _with_part(name: str) -> Callable[[Unit], bool]:
+    return lambda unit: name in unit.rings or name in unit.linkages or name in unit.blocks
+
+
+_PARTS = (*RINGS, *LINKAGES, *(block.name for block in all_blocks()))
 # Terms that are judged from each unit's anatomy.
-_KINDS: dict[str, Callable[[Anatomy], bool]] = {
+_KINDS: dict[str, Callable[[Unit], bool]] = {
     **{re.escape(name): _of_class(name) for name in FAMILIES if not name.startswith(("aromatic", "aliphatic"))},
     "nylon": _of_class("polyamide"),
     "olefin": _of_class("polyolefin", "cyclic olefin polymer"),
@@ -94,10 +103,18 @@ _KINDS: dict[str, Callable[[Anatomy], bool]] = {
     "methacrylate": _of_class("polymethacrylate"),
     "acryl(?:ate|ic)": _of_class("polyacrylate", "polymethacrylate", "polycyanoacrylate"),
     "conjugat(?:ed|ion)": lambda unit: unit.conjugated,
+    "norbornene": lambda unit: unit.built_from("norbornane", "opened norbornene"),
+    "zwitterion(?:ic)?": is_zwitterionic,
     "side[- ](?:group|chain)|substituent": lambda unit: bool(unit.side_groups or unit.side_rings),
+    **{name.lower().removesuffix("s").replace(" ", "[- ]") + "s?": _with_part(name) for name in _PARTS},
 }
 _PLURAL = r"(?:(?<=\w{3})s)?"
 STRUCTURE_TERM = f"(?:{'|'.join([*_GROUPS, *_KINDS])}){_PLURAL}"
+
+
+@lru_cache(maxsize=256)
+def _unit(smiles: str) -> Unit:
+    return Unit(Chain(smiles))
 
 
 def term_matcher(term: str) -> Callable[[str], bool]:
@@ -106,12 +123,8 @@ def term_matcher(term: str) -> Callable[[str], bool]:
     if named in _GROUPS:
         return matcher(_GROUPS[named])
 
-    @lru_cache(maxsize=10_000)
-    def is_of_kind(unit: str) -> bool:
-        return _KINDS[named](Anatomy(Chain(unit)))
-
     def has_unit(smiles: str) -> bool:
         units = [each.smiles for each in read_polymer(smiles).components] if has_several_units(smiles) else [smiles]
-        return any(map(is_of_kind, units))
+        return any(_KINDS[named](_unit(unit)) for unit in units)
 
     return has_unit

@@ -1,4 +1,4 @@
-"""Rank polymers against a free text, by what their captions mean and by the words that they use."""
+"""Rank polymers against a free text, by what their captions mean, the words that they use, and their chemistry."""
 
 import re
 from typing import TYPE_CHECKING
@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from unipoly.embedding.sentences import split_sentences
 from unipoly.errors import UnipolyError
 from unipoly.library.polymers import all_polymers
+from unipoly_store.search.chemistry import chemistry_scores, named_chemistry
 from unipoly_store.search.exact import Hits, best
 from unipoly_store.search.nearest import nearest
 from unipoly_store.search.negation import Query, read_query
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 _WORDS_WEIGHT = 0.3
 _SENTENCE_WEIGHT = 0.95  # The rest, from the whole caption, orders polymers that share their closest sentence.
+_CHEMISTRY_WEIGHT = 0.25
+_JUDGED = 200  # Candidates whose structure is read: the best by words, and as many by score.
 _READ_CLOSELY = 200
 _IDENTIFYING = ("Repeat unit ", "It is known as ")  # Offline sentences that matching by words covers at less cost.
 _WELL_KNOWN_BONUS = 0.02  # Where a description fits a whole class, its commercial members are the likelier answer.
@@ -90,11 +93,24 @@ def _eligible(state: State, asked: Query, query: np.ndarray, k: int, allowed: pa
         found = _candidates(state, polymers, query, depth, allowed)
 
 
+def _missing_chemistry(state: State, found: pa.Table, scores: np.ndarray, text: str) -> np.ndarray:
+    """For each candidate, the share of the text's chemistry that it lacks. One that is not judged lacks all."""
+    if not (terms := named_chemistry(text)):
+        return np.zeros(len(scores))
+    by_words = np.lexsort((-scores, -found["words"].to_numpy()))
+    judged = np.union1d(by_words[:_JUDGED], np.argsort(-scores, kind="stable")[:_JUDGED])
+    polymers = state.rows("polymers", found["polymer_id"].take(judged).to_pylist(), ["smiles"])["smiles"]
+    missing = np.ones(len(scores))
+    missing[judged] -= chemistry_scores(polymers.to_pylist(), terms)
+    return missing
+
+
 def rank_by_text(state: State, text: str, k: int, allowed: pa.Array | None, *, device: str = "auto") -> Hits:
     """The ``k`` best captions among ``allowed`` ids (None: all).
 
     A score is 0.7 of a cosine plus 0.3 of the share of words in common. The cosine is with the whole caption, and for
-    the leading 200 is then raised towards that of the caption's closest sentence. Well-known polymers win near ties.
+    the leading 200 is then raised towards that of the caption's closest sentence. It falls by up to 0.25 where
+    the structure lacks chemistry that the text names. Well-known polymers win near ties.
     What the text negates is left out of the query, and rules out the polymers that have it.
     """
     if not re.search(r"\w", text):
@@ -109,6 +125,7 @@ def rank_by_text(state: State, text: str, k: int, allowed: pa.Array | None, *, d
     whole = _cosines(matrix(state.rows("embeddings", ids.to_pylist(), ["caption_vec"])[0]), query)
     scores = (1 - _WORDS_WEIGHT) * whole + _WORDS_WEIGHT * found["words"].to_numpy()
     scores += _WELL_KNOWN_BONUS * np.isin(ids.to_pylist(), state.cached("well known", lambda: _well_known(state)))
+    scores -= _CHEMISTRY_WEIGHT * _missing_chemistry(state, found, scores, asked.wanted)
     leading = np.argsort(-scores, kind="stable")[:_READ_CLOSELY]
     gain = _best_sentences(found["caption"].take(leading).to_pylist(), query, embedder) - whole[leading]
     scores[leading] += (1 - _WORDS_WEIGHT) * _SENTENCE_WEIGHT * np.maximum(gain, 0)

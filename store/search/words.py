@@ -11,8 +11,10 @@ STOP_WORDS = re.compile(
     r"an?|and|are|as|at|be|by|can|for|from|has|have|in|is|it|its|like|made|of|on|or|that|the|to|used?|which|with"
     r"|(?:polymer|plastic|material)s?"
 )
-_ENDING = re.compile(r"(?<=\w{4})(?:ations?|ities|ity|ated|ings?|ive|ies|ed|es|ly|ce|cy|s|e|y)$")
+_ENDING = re.compile(r"(?<=\w{4})(?:ations?|ities|ity|ated|ings?|ive|ics?|ies|ed|es|ly|ce|cy|s|e|y)$")
 _SPELLINGS = {"ou?r": "ou?r", "(?:er|re?)$": "(?:er|r)", "i[sz]": "i[sz]", "sul(?:f|ph)": "sul(?:f|ph)"}
+_BOUNDARY = r"\b"
+_START = r"\b(?:poly)?"
 _GLASS_TRANSITION = r"(?i)glass[ -]transition"  # Read as "Tg", so that it is no match for glass.
 _DENIED_BY = r"\b(?:non[- ]|(?:not|no|never|without|free of|free from) (?:\w+ )?)"
 _SYNONYMS = (
@@ -40,19 +42,35 @@ _SYNONYMS = (
     "fluorinated, fluoropolymer, perfluorinated",
     "medical, biomedical",
     "paint, lacquer, varnish",
+    "ultraviolet, UV",
+    "crosslink, cross-link, curable, curing, cured, cure",
+    "low-permittivity, low-k, low dielectric constant",
+    "photoresist, lithography",
+    "metathesis, ROMP",
+    "self-healing, heals, healable",
+    "electrode, cathode, anode",
+    "microelectronics, chip, microchip",
+    "thermoresponsive, temperature-responsive, thermosensitive",
+    "antimicrobial, antibacterial, biocidal",
+    "microporosity, microporous",
 )
 
 
 def _pattern(term: str) -> str:
-    """A pattern for a term with any ending, in British or American spelling. A short word must match whole."""
+    """A pattern for a term with any ending, in British or American spelling, hyphenated or not, and also after "poly".
+
+    A short word must match whole.
+    """
     if not term.isascii():
         return term
+    if len(words := re.split("[- ]", term)) > 1:
+        return rf"\b{'[- ]'.join(words[:-1])}[- ]{_pattern(words[-1]).removeprefix(_START).removeprefix(_BOUNDARY)}"
     if len(term) <= 4:
         return rf"\b{term.removesuffix('s') if len(term) == 4 else term}s?\b"
     stem = rf"{term}\b" if term.endswith("ss") else _ENDING.sub("", term)
     for variants, either in _SPELLINGS.items():
         stem = re.sub(variants, either, stem)
-    return rf"\b{stem}"
+    return f"{_START}{stem}"
 
 
 def _query_patterns(text: str) -> list[str]:

@@ -89,6 +89,8 @@ def test_what_only_looks_negated_is_left_as_typed(query):
         ("ester", "*OCCCC(*)=O", "*CCO*"),
         ("polyester", "blend: *OCCCC(*)=O 20 wt% + *CC* 80 wt%", "*CC(*)C(=O)OC"),
         ("bpa", "*Oc1ccc(C(C)(C)c2ccc(OC(*)=O)cc2)cc1", "*OCCCOC(*)=O"),
+        ("isosorbide", "*OC1COC2C(OC(*)=O)COC12", "*OCCCOC(*)=O"),
+        ("carbazole", "*CC(*)n1c2ccccc2c2ccccc21", "*CC(*)n1ccc2ccccc21"),
         ("side groups", "*CC(*)C", "*NCCCCCC(*)=O"),
     ],
 )

@@ -36,6 +36,8 @@ def test_a_text_without_words_is_refused(example_store):
         ("clear", "A transparent film.", 1),
         ("glass", "A high glass transition.", 0),
         ("glass transition", "A high Tg.", 1),
+        ("high temperature", "Heat-resistant.", 1),
+        ("styrenics", "A polystyrene.", 1),
         ("PE", "PEEK is not it.", 0),
         ("a+(b[", "Signs are not patterns.", 0),
     ],

@@ -43,6 +43,7 @@ def test_every_row_can_match_and_is_embedded_whole():
         ("Tröger", "*c1ccc2c(c1)CN1CN2Cc2cc(*)ccc21", "*c1ccc2c(c1)CN(C)CN2*"),
         ("Cardo", "BPDA-BAPF", "poly(9,9-dioctylfluorene)"),
         ("adamantane", "*CC(*)C12CC3CC(CC(C3)C1)C2", "poly(isobornyl acrylate)"),
+        ("come from norbornene", "*C=CC1CC(*)C(C#N)C1", "*C=CC1CCCC(*)C1"),
         ("lactide", "*OC(C)C(*)=O", "*OC(C)CC(*)=O"),
         ("PEG, side chains", "*CC(*)C(=O)OCCOCCOCCOC", "*OCCOCCOCCOC(=O)CC(*)=O"),
         ("imidazolium", "*CC(*)n1cc[n+](C)c1.[Br-]", "*CC(*)n1ccnc1"),

@@ -1,6 +1,5 @@
 """Fit a class's description to a structure: by the exceptions that span classes, then by the class's own."""
 
-
 from unipoly.captions.exceptions.carbon_chains import CARBON_CHAIN_RULES
 from unipoly.captions.exceptions.heterochains import HETEROCHAIN_RULES
 from unipoly.captions.exceptions.rule import Rule

@@ -1,6 +1,5 @@
 """The exceptions among polymers whose class comes from a linkage in the backbone."""
 
-
 from unipoly.captions.classes import is_polyoxazoline, is_polypeptide
 from unipoly.captions.exceptions.rule import Rule, is_plain
 from unipoly.captions.families import FAMILIES
