@@ -25,8 +25,10 @@ def _term() -> re.Pattern[str]:
 
 
 def _as_term(phrase: str) -> str | None:
-    """The phrase, or else what it is the polymer of."""
-    return next((form for form in (phrase, phrase.removeprefix("poly")) if _term().fullmatch(form)), None)
+    """The phrase, or else what it is the polymer or the radical of."""
+    bare = phrase.removeprefix("poly")
+    forms = (phrase, bare, re.sub("yl$", "e", bare), re.sub("yl$", "ane", bare))
+    return next(filter(_term().fullmatch, forms), None)
 
 
 def _is_asked_for(term: str, before: list[str], after: list[str]) -> bool:

@@ -28,7 +28,7 @@ _GROUPS = {
     "nitrogen(?:ous)?|n": "[#7]",
     "oxygen(?:ated)?|o": "[#8]",
     "phosphor(?:o?us)|p": "[#15]",
-    "silicon|si": "[#14]",
+    "silicon|si|silane|silyl": "[#14]",
     "boron": "[#5]",
     "selenium": "[#34]",
     "germanium": "[#32]",

@@ -12,9 +12,9 @@ STOP_WORDS = re.compile(
     r"|(?:polymer|plastic|material)s?"
 )
 _ENDING = re.compile(r"(?<=\w{4})(?:ations?|ities|ity|ated|ings?|ive|ics?|ies|ed|es|ly|ce|cy|s|e|y)$")
-_SPELLINGS = {"ou?r": "ou?r", "(?:er|re?)$": "(?:er|r)", "i[sz]": "i[sz]", "sul(?:f|ph)": "sul(?:f|ph)"}
-_BOUNDARY = r"\b"
-_START = r"\b(?:poly)?"
+_SPELLINGS = (("ou?r", "ou?r"), ("(?:er|re?)$", "(?:er|r)"), ("i[sz]", "i[sz]"), ("sul(?:f|ph)", "sul(?:f|ph)"))
+_LETTER = re.compile("|".join([*(f"({variants})" for variants, _ in _SPELLINGS), r"\\?."]))
+_LONG_WORD = 10
 _GLASS_TRANSITION = r"(?i)glass[ -]transition"  # Read as "Tg", so that it is no match for glass.
 _DENIED_BY = r"\b(?:non[- ]|(?:not|no|never|without|free of|free from) (?:\w+ )?)"
 _SYNONYMS = (
@@ -22,6 +22,7 @@ _SYNONYMS = (
     "glass, glazing, window, windscreen",
     "rubber, elastomer, elastic, stretchy",
     "tyre, tire",
+    "superglue, instant glue, instant adhesive",
     "adhesive, glue, sticky, tacky",
     "non-stick, nonstick, slippery, low friction, low-friction",
     "biodegradable, compostable, resorbable, degradable",
@@ -43,6 +44,8 @@ _SYNONYMS = (
     "medical, biomedical",
     "paint, lacquer, varnish",
     "ultraviolet, UV",
+    "carbon dioxide, CO2",
+    "absorbent, superabsorbent, diaper, nappy",
     "crosslink, cross-link, curable, curing, cured, cure",
     "low-permittivity, low-k, low dielectric constant",
     "photoresist, lithography",
@@ -57,20 +60,21 @@ _SYNONYMS = (
 
 
 def _pattern(term: str) -> str:
-    """A pattern for a term with any ending, in British or American spelling, hyphenated or not, and also after "poly".
+    """A pattern for a term with any ending, in British or American spelling, and also after "poly".
 
-    A short word must match whole.
+    A short word must match whole. A long one may be parted, as "polyetherketone" is in "poly(ether ketone)".
     """
     if not term.isascii():
         return term
-    if len(words := re.split("[- ]", term)) > 1:
-        return rf"\b{'[- ]'.join(words[:-1])}[- ]{_pattern(words[-1]).removeprefix(_START).removeprefix(_BOUNDARY)}"
     if len(term) <= 4:
         return rf"\b{term.removesuffix('s') if len(term) == 4 else term}s?\b"
-    stem = rf"{term}\b" if term.endswith("ss") else _ENDING.sub("", term)
-    for variants, either in _SPELLINGS.items():
-        stem = re.sub(variants, either, stem)
-    return f"{_START}{stem}"
+    stem = term if term.endswith("ss") else _ENDING.sub("", term)
+    letters = (
+        _SPELLINGS[letter.lastindex - 1][1] if letter.lastindex else letter.group()
+        for letter in _LETTER.finditer(re.sub("[- ]", "", stem))
+    )
+    joint = "[-( ]?" if len(term) >= _LONG_WORD or re.search("[- ]", term) else ""
+    return rf"\b(?:poly)?{joint.join(letters)}" + (r"\b" if term.endswith("ss") else "")
 
 
 def _query_patterns(text: str) -> list[str]:

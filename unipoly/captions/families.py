@@ -168,7 +168,7 @@ FAMILIES = {
         "safety glazing, optical discs, lenses and housings",
     ),
     "aliphatic polycarbonate": Family(
-        "polycondensation of diols, ring opening, or from epoxides and carbon dioxide",
+        "polycondensation or ring-opening polymerisation",
         "biodegradable, clear and of modest thermal stability",
         "resorbable implants, binders and polymer electrolytes",
     ),

@@ -8,7 +8,7 @@ from unipoly_store.search.chemistry import chemistry_scores, named_chemistry
     [
         ("Naphthalene-based polyester with a good gas barrier", ["naphthalene", "polyester"]),
         ("bisphenol AF polysulfones", ["bisphenol af", "polysulfones"]),
-        ("polyfluorene", ["fluorene"]),
+        ("polyfluorene with adamantyl groups", ["fluorene", "adamantane"]),
         ("polyester from isosorbide and an anhydride", ["polyester", "isosorbide"]),
         ("polyester to replace polycarbonate", ["polyester"]),
         ("nylon-like, with chlorine resistance", []),

@@ -38,6 +38,7 @@ def test_a_text_without_words_is_refused(example_store):
         ("glass transition", "A high Tg.", 1),
         ("high temperature", "Heat-resistant.", 1),
         ("styrenics", "A polystyrene.", 1),
+        ("polyetherketone", "A poly(ether ketone).", 1),
         ("PE", "PEEK is not it.", 0),
         ("a+(b[", "Signs are not patterns.", 0),
     ],

@@ -44,6 +44,7 @@ def test_every_row_can_match_and_is_embedded_whole():
         ("Cardo", "BPDA-BAPF", "poly(9,9-dioctylfluorene)"),
         ("adamantane", "*CC(*)C12CC3CC(CC(C3)C1)C2", "poly(isobornyl acrylate)"),
         ("come from norbornene", "*C=CC1CC(*)C(C#N)C1", "*C=CC1CCCC(*)C1"),
+        ("carbon dioxide", "*OCC(CCC)OC(*)=O", "*OCCCCCOC(*)=O"),
         ("lactide", "*OC(C)C(*)=O", "*OC(C)CC(*)=O"),
         ("PEG, side chains", "*CC(*)C(=O)OCCOCCOCCOC", "*OCCOCCOCCOC(=O)CC(*)=O"),
         ("imidazolium", "*CC(*)n1cc[n+](C)c1.[Br-]", "*CC(*)n1ccnc1"),
