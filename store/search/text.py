@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _WORDS_WEIGHT = 0.3
 _SENTENCE_WEIGHT = 0.95  # The rest, from the whole caption, orders polymers that share their closest sentence.
 _CHEMISTRY_WEIGHT = 0.25
+_LIKENESS_WEIGHT = 0.1  # Where few captions answer a text, the best one's analogues are the next best answers.
 _JUDGED = 200  # Candidates whose structure is read: the best by words, and as many by score.
 _READ_CLOSELY = 200
 _IDENTIFYING = ("Repeat unit ", "It is known as ")  # Offline sentences that matching by words covers at less cost.
@@ -110,8 +111,9 @@ def rank_by_text(state: State, text: str, k: int, allowed: pa.Array | None, *, d
 
     A score is 0.7 of a cosine plus 0.3 of the share of words in common. The cosine is with the whole caption, and for
     the leading 200 is then raised towards that of the caption's closest sentence. It falls by up to 0.25 where
-    the structure lacks chemistry that the text names. Well-known polymers win near ties.
-    What the text negates is left out of the query, and rules out the polymers that have it.
+    the structure lacks chemistry that the text names, and by 0.1 of the cosine distance from the best hit's structure.
+    Well-known polymers win near ties. What the text negates is left out of the query, and rules out the polymers that
+    have it.
     """
     if not re.search(r"\w", text):
         raise UnipolyError("--text has no words. Describe the polymer, as in 'transparent fluorinated polyimide'.")
@@ -122,11 +124,14 @@ def rank_by_text(state: State, text: str, k: int, allowed: pa.Array | None, *, d
     if not found.num_rows:
         return Hits([], [])
     ids = found["polymer_id"].combine_chunks()
-    whole = _cosines(matrix(state.rows("embeddings", ids.to_pylist(), ["caption_vec"])[0]), query)
+    vectors = state.rows("embeddings", ids.to_pylist(), ["caption_vec", "fused_structure"])
+    whole = _cosines(matrix(vectors["caption_vec"]), query)
     scores = (1 - _WORDS_WEIGHT) * whole + _WORDS_WEIGHT * found["words"].to_numpy()
     scores += _WELL_KNOWN_BONUS * np.isin(ids.to_pylist(), state.cached("well known", lambda: _well_known(state)))
     scores -= _CHEMISTRY_WEIGHT * _missing_chemistry(state, found, scores, asked.wanted)
     leading = np.argsort(-scores, kind="stable")[:_READ_CLOSELY]
     gain = _best_sentences(found["caption"].take(leading).to_pylist(), query, embedder) - whole[leading]
     scores[leading] += (1 - _WORDS_WEIGHT) * _SENTENCE_WEIGHT * np.maximum(gain, 0)
+    structures = matrix(vectors["fused_structure"])
+    scores -= _LIKENESS_WEIGHT * (1 - _cosines(structures, structures[scores.argmax()]))
     return best(ids, scores, k)

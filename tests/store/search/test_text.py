@@ -2,6 +2,7 @@ import pyarrow as pa
 import pytest
 
 from unipoly.errors import UnipolyError
+from unipoly_store.search import text
 from unipoly_store.search.words import word_scores
 
 
@@ -16,6 +17,13 @@ def test_meaning_matches_where_no_word_does(example_store):
     assert not word_scores(captions, "stitches for surgeons").any()
     (hit,) = example_store.search(text="stitches for surgeons", k=1, show=["caption"]).to_pylist()
     assert "sutures" in hit["caption"]
+
+
+def test_likeness_draws_analogues_after_the_best_hit_and_never_replaces_it(example_store, monkeypatch):
+    monkeypatch.setattr(text, "_LIKENESS_WEIGHT", 1e4)
+    hits = example_store.search(text="Kevlar", k=3, show=["caption"])
+    assert "Kevlar" in hits["caption"][0].as_py()
+    assert hits["smiles"] == example_store.search(hits["smiles"][0].as_py(), k=3, by="fused_structure")["smiles"]
 
 
 def test_conditions_apply_before_ranking(example_store):
