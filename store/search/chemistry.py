@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
-from unipoly_store.search.structure_terms import STRUCTURE_TERM, term_matcher
+from unipoly_store.search.structure_terms import is_structure_term, term_matcher
 
 _LONGEST = 3  # Words in a term.
 _MOST_TERMS = 6
 # In a text, these are as often a guest, a fluid or an everyday word as a part of the polymer.
-_AMBIGUOUS = re.compile(r"\w\w?|(?:hydrogen|oxygen|nitrogen|lithium|sodium|zinc|iron|lead|metal|acid|ion|ring|sugar)s?")
+_AMBIGUOUS = re.compile(
+    r"\w\w?|(?:hydrogen|oxygen|nitrogen|lithium|sodium|zinc|iron|lead|metal|acid|ion|ring|sugar|side group)s?"
+)
 _CONSUMED = re.compile(
     r"(?:epox\w+|anhydride|isocyanate|alk[ey]ne|olefin|amine|alcohol|phenol|thiol|carboxylic acid)s?"
 )
@@ -19,16 +20,11 @@ _COMPARED_WITH = re.compile(r"\b(?:replac\w+(?: for)?|alternatives? to|substitut
 _ACTED_ON = re.compile(r"like\b|barrier|permea|resist[ae]|uptake|captur|separat|stor|remov|release|sens|solvent")
 
 
-@cache
-def _term() -> re.Pattern[str]:
-    return re.compile(STRUCTURE_TERM)
-
-
 def _as_term(phrase: str) -> str | None:
     """The phrase, or else what it is the polymer or the radical of."""
     bare = phrase.removeprefix("poly")
     forms = (phrase, bare, re.sub("yl$", "e", bare), re.sub("yl$", "ane", bare))
-    return next(filter(_term().fullmatch, forms), None)
+    return next(filter(is_structure_term, forms), None)
 
 
 def _is_asked_for(term: str, before: list[str], after: list[str]) -> bool:

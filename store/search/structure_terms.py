@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from unipoly.captions.blocks import all_blocks
 from unipoly.captions.families import FAMILIES
@@ -90,10 +90,11 @@ def _of_class(*names: str) -> Callable[[Unit], bool]:
 
 
 def _with_part(name: str) -> Callable[[Unit], bool]:
-    return lambda unit: name in unit.rings or name in unit.linkages or name in unit.blocks
+    blocks = [block.name for block in all_blocks() if name in (block.name, *block.other_names)]
+    return lambda unit: name in unit.rings or name in unit.linkages or unit.built_from(*blocks)
 
 
-_PARTS = (*RINGS, *LINKAGES, *(block.name for block in all_blocks()))
+_PARTS = (*RINGS, *LINKAGES, *(name for block in all_blocks() for name in (block.name, *block.other_names)))
 # Terms that are judged from each unit's anatomy.
 _KINDS: dict[str, Callable[[Unit], bool]] = {
     **{re.escape(name): _of_class(name) for name in FAMILIES if not name.startswith(("aromatic", "aliphatic"))},
@@ -103,13 +104,25 @@ _KINDS: dict[str, Callable[[Unit], bool]] = {
     "methacrylate": _of_class("polymethacrylate"),
     "acryl(?:ate|ic)": _of_class("polyacrylate", "polymethacrylate", "polycyanoacrylate"),
     "conjugat(?:ed|ion)": lambda unit: unit.conjugated,
-    "norbornene": lambda unit: unit.built_from("norbornane", "opened norbornene"),
+    "(?:wholly|fully|all)[- ]aromatic": lambda unit: unit.wholly_aromatic,
+    "semi[- ]?aromatic": lambda unit: unit.aromaticity == "semi-aromatic",
+    "aliphatic": lambda unit: unit.aromaticity == "aliphatic",
     "zwitterion(?:ic)?": is_zwitterionic,
     "side[- ](?:group|chain)|substituent": lambda unit: bool(unit.side_groups or unit.side_rings),
     **{name.lower().removesuffix("s").replace(" ", "[- ]") + "s?": _with_part(name) for name in _PARTS},
 }
 _PLURAL = r"(?:(?<=\w{3})s)?"
 STRUCTURE_TERM = f"(?:{'|'.join([*_GROUPS, *_KINDS])}){_PLURAL}"
+
+
+@cache
+def _term() -> re.Pattern[str]:
+    return re.compile(STRUCTURE_TERM)
+
+
+def is_structure_term(phrase: str) -> bool:
+    """Whether a lower-case phrase is a ``STRUCTURE_TERM``."""
+    return _term().fullmatch(phrase) is not None
 
 
 @lru_cache(maxsize=256)

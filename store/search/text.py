@@ -28,7 +28,7 @@ _WORDS_WEIGHT = 0.3
 _SENTENCE_WEIGHT = 0.95  # The rest, from the whole caption, orders polymers that share their closest sentence.
 _CHEMISTRY_WEIGHT = 0.25
 _LIKENESS_WEIGHT = 0.1  # Where few captions answer a text, the best one's analogues are the next best answers.
-_JUDGED = 200  # Candidates whose structure is read: the best by words, and as many by score.
+_JUDGED = 200  # Candidates whose structure is read: the best by chemical words, and as many by score.
 _READ_CLOSELY = 200
 _IDENTIFYING = ("Repeat unit ", "It is known as ")  # Offline sentences that matching by words covers at less cost.
 _WELL_KNOWN_BONUS = 0.02  # Where a description fits a whole class, its commercial members are the likelier answer.
@@ -98,8 +98,8 @@ def _missing_chemistry(state: State, found: pa.Table, scores: np.ndarray, text: 
     """For each candidate, the share of the text's chemistry that it lacks. One that is not judged lacks all."""
     if not (terms := named_chemistry(text)):
         return np.zeros(len(scores))
-    by_words = np.lexsort((-scores, -found["words"].to_numpy()))
-    judged = np.union1d(by_words[:_JUDGED], np.argsort(-scores, kind="stable")[:_JUDGED])
+    by_terms = np.lexsort((-scores, -word_scores(found["caption"], " ".join(terms))))
+    judged = np.union1d(by_terms[:_JUDGED], np.argsort(-scores, kind="stable")[:_JUDGED])
     polymers = state.rows("polymers", found["polymer_id"].take(judged).to_pylist(), ["smiles"])["smiles"]
     missing = np.ones(len(scores))
     missing[judged] -= chemistry_scores(polymers.to_pylist(), terms)

@@ -6,6 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from unipoly_store.search.structure_terms import is_structure_term
+
 _MOST_WORDS = 32
 STOP_WORDS = re.compile(
     r"an?|and|are|as|at|be|by|can|for|from|has|have|in|is|it|its|like|made|of|on|or|that|the|to|used?|which|with"
@@ -44,6 +46,7 @@ _SYNONYMS = (
     "medical, biomedical",
     "paint, lacquer, varnish",
     "ultraviolet, UV",
+    "antifouling, stealth, non-fouling, resists protein adsorption",
     "carbon dioxide, CO2",
     "absorbent, superabsorbent, diaper, nappy",
     "crosslink, cross-link, curable, curing, cured, cure",
@@ -62,7 +65,8 @@ _SYNONYMS = (
 def _pattern(term: str) -> str:
     """A pattern for a term with any ending, in British or American spelling, and also after "poly".
 
-    A short word must match whole. A long one may be parted, as "polyetherketone" is in "poly(ether ketone)".
+    A short word must match whole. A long one may be parted, as "polyetherketone" is in "poly(ether ketone)". A
+    chemical one may stand inside a name, as "silane" does in "alkoxysilane".
     """
     if not term.isascii():
         return term
@@ -74,7 +78,8 @@ def _pattern(term: str) -> str:
         for letter in _LETTER.finditer(re.sub("[- ]", "", stem))
     )
     joint = "[-( ]?" if len(term) >= _LONG_WORD or re.search("[- ]", term) else ""
-    return rf"\b(?:poly)?{joint.join(letters)}" + (r"\b" if term.endswith("ss") else "")
+    start = "" if len(term) > 5 and is_structure_term(term) else r"\b(?:poly)?"
+    return rf"{start}{joint.join(letters)}" + (r"\b" if term.endswith("ss") else "")
 
 
 def _query_patterns(text: str) -> list[str]:

@@ -10,11 +10,14 @@ from functools import cache, lru_cache
 from importlib import resources
 from typing import NamedTuple
 
+from unipoly.library.tables import split_cell
+
 
 class Block(NamedTuple):
     """A fragment of the infinite chain, and the sentence that every polymer with it shares."""
 
     name: str
+    other_names: tuple[str, ...]
     needs: tuple[frozenset[str], ...]
     smarts: str
     sentence: str
@@ -26,8 +29,8 @@ def all_blocks() -> tuple[Block, ...]:
     with resources.files(__package__).joinpath("blocks.csv").open(encoding="utf-8") as file:
         _, *rows = csv.reader(file)
     return tuple(
-        Block(name, tuple(frozenset(need.split("|")) for need in needs.split(";")), smarts, sentence)
-        for name, needs, smarts, sentence in rows
+        Block(name, split_cell(others), tuple(frozenset(need.split("|")) for need in split_cell(needs)), *rest)
+        for name, others, needs, *rest in rows
     )
 
 

@@ -159,7 +159,7 @@ FAMILIES = {
     ),
     "aromatic polyester": Family(
         "polycondensation of phenols with aromatic acids",
-        "heat-resistant, stiff polyarylates, liquid crystalline when the chain is straight",
+        "heat-resistant, stiff polyarylates whose straight chains are liquid crystalline",
         "precision mouldings, connectors and high-modulus fibres",
     ),
     "polycarbonate": Family(

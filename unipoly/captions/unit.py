@@ -88,6 +88,11 @@ class Unit(Anatomy):
         return "semi-aromatic"
 
     @cached_property
+    def wholly_aromatic(self) -> bool:
+        """Whether the main chain is aromatic and has no saturated carbon, not even as a hinge."""
+        return self.aromaticity == "aromatic" and not self.on_main_chain("[CX4]")
+
+    @cached_property
     def has_methylene_spacer(self) -> bool:
         """As in the anatomy, but read across the cut, which may part a hinge from one of its rings."""
         return self.on_main_chain(_SPACER)

@@ -106,6 +106,7 @@ def test_a_value_smuggled_into_a_fact_is_left_out():
         ("moisture uptake should be low", "*CC(*)c1ccc(Cl)cc1", "*CCCCCCCCN1CC(*)OC1=O"),
         ("hydrophilic", "*CC(*)CN", "*CC(*)CNc1ccc([N+](=O)[O-])cc1[N+](=O)[O-]"),
         ("dipolar", "*CC(*)C(=O)OC", "*CC(*)C(=O)OCCC[Si](O[Si](C)(C)C)(O[Si](C)(C)C)O[Si](C)(C)C"),
+        ("liquid crystalline", "*Oc1ccc(C(*)=O)cc1C", "*Oc1ccc(Cc2ccc(OC(=O)c3ccc(C(*)=O)cc3)cc2)cc1"),
         ("glassy", "*CC(*)c1ccccc1", "*CC(*)c1ccc(CCCCCCCC)cc1"),
     ],
 )

@@ -76,6 +76,18 @@ HETEROCHAIN_RULES: dict[str, tuple[Rule, ...]] = {
             "films, coatings and speciality mouldings",
         ),
     ),
+    "aromatic polyester": (
+        Rule(
+            lambda unit: (
+                unit.kinked
+                or unit.linkages != ("ester",)
+                or not unit.wholly_aromatic
+                or unit.rings - {"benzene", "naphthalene"}
+            ),
+            "heat-resistant polyarylates, often amorphous since their chains are bent",
+            "engineering mouldings, films and membranes",
+        ),
+    ),
     "aliphatic polyester": (
         Rule(
             _resists_biodegradation,
