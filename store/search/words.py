@@ -15,7 +15,7 @@ STOP_WORDS = re.compile(
 )
 _ENDING = re.compile(r"(?<=\w{4})(?:ations?|ities|ity|ated|ings?|ive|ics?|ies|ed|es|ly|ce|cy|s|e|y)$")
 _SPELLINGS = (("ou?r", "ou?r"), ("(?:er|re?)$", "(?:er|r)"), ("i[sz]", "i[sz]"), ("sul(?:f|ph)", "sul(?:f|ph)"))
-_LETTER = re.compile("|".join([*(f"({variants})" for variants, _ in _SPELLINGS), r"\\?."]))
+_LETTER = re.compile("|".join([*(f"({variants})" for variants, _ in _SPELLINGS), "."]))
 _LONG_WORD = 10
 _GLASS_TRANSITION = r"(?i)glass[ -]transition"  # Read as "Tg", so that it is no match for glass.
 _DENIED_BY = r"\b(?:non[- ]|(?:not|no|never|without|free of|free from) (?:\w+ )?)"
@@ -116,7 +116,7 @@ def stances(captions: pa.ChunkedArray, term: str) -> tuple[np.ndarray, np.ndarra
     Both are bool [captions]. A caption affirms a term if it has all of its words outside a denial.
     """
     captions = pc.replace_substring_regex(captions, _GLASS_TRANSITION, "Tg")
-    patterns = _query_patterns(term.replace(" ", "-")) or [_pattern(re.escape(term))]
+    patterns = _query_patterns(term.replace(" ", "-")) or [_pattern(re.sub(r"\W", " ", term))]
     affirmed, denied = np.ones(len(captions), bool), np.ones(len(captions), bool)
     for pattern in patterns:
         denial = rf"{_DENIED_BY}(?:{pattern})|(?:{pattern})\w*[- ]free\b"

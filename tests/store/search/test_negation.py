@@ -105,6 +105,11 @@ def test_a_caption_that_denies_a_word_does_not_affirm_it():
     assert denied.tolist() == [False, True, True, True, False]
 
 
+def test_a_term_of_stop_words_alone_is_matched_whole():
+    affirmed, _ = stances(pa.chunked_array([["It is plastic-like.", "A plastic."]]), "plastic-like")
+    assert affirmed.tolist() == [True, False]
+
+
 def test_negated_words_neither_match_nor_attract(example_store):
     plain = example_store.search(text="polyimide", k=1000).to_pylist()
     assert any("F" in hit["smiles"] for hit in plain[:10])
