@@ -2,8 +2,8 @@
 
     python benchmarks/library.py DATA_FOLDER [--opsin opsin-cli-jar-with-dependencies.jar]
 
-Units that are defined by monomers are checked by the tests, and their monomers by ``monomer_names.py``. Here OPSIN reads
-the others' structure-based names, or the names of their residues. It needs Java. Exits with 1 if one differs.
+Units that are defined by monomers are checked by the tests, and their monomers by ``monomer_names.py``. Here OPSIN
+reads the others' structure-based names, or the names of their residues. It needs Java. Exits with 1 if one differs.
 """
 
 import argparse

@@ -89,7 +89,7 @@ SCHEMAS: dict[str, pa.Schema] = {
 SOURCE_TABLES = ("entries", "reports", "rejects")
 
 
-def embeddings_schema(caption_size: int, descriptor_count: int) -> pa.Schema:
+def embeddings_schema(caption_size: int, descriptor_count: int, subject_count: int = 0) -> pa.Schema:
     """All that one model and featuriser compute for a polymer. ``geometry_vec`` is null without a conformer."""
     return pa.schema(
         [
@@ -97,6 +97,7 @@ def embeddings_schema(caption_size: int, descriptor_count: int) -> pa.Schema:
             *((name, pa.list_(pa.float32(), VECTOR_SIZE)) for name in VECTOR_COLUMNS),
             ("caption_vec", pa.list_(pa.float32(), caption_size)),
             ("descriptors", pa.list_(pa.float32(), descriptor_count)),
+            *[("knowledge", pa.list_(pa.float32(), subject_count))] * bool(subject_count),
             ("bits", pa.list_(pa.uint8(), 128)),
             ("count_keys", pa.list_(pa.uint32())),
             ("count_values", pa.list_(pa.float32())),

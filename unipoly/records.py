@@ -73,6 +73,11 @@ class Job:
     conformer: Conformer | None = None
     make_conformer: bool = True
 
+    @classmethod
+    def only(cls, smiles: str, *, caption: bool = False, conformer: bool = False) -> "Job":
+        """A job that spares the two costly inputs, unless they are asked for."""
+        return cls(smiles, caption=None if caption else "Not captioned.", make_conformer=conformer)
+
 
 @dataclass(frozen=True)
 class Record:

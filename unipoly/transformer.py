@@ -14,7 +14,7 @@ from unipoly.embedding.stream import embed_records
 from unipoly.errors import StructureError, UnipolyError
 from unipoly.featurise.many import featurise_many
 from unipoly.models.folder import model_id
-from unipoly.models.modalities import TEXT_VECTORS, VECTORS
+from unipoly.models.modalities import VECTORS
 from unipoly.records import Job
 
 
@@ -52,7 +52,7 @@ class PolymerEmbedder(TransformerMixin, BaseEstimator):
         position = {smiles: row for row, smiles in enumerate(dict.fromkeys(canonicals))}
         workers = self.n_jobs if self.n_jobs and self.n_jobs > 0 else None
         records = featurise_many([Job(smiles) for smiles in position], workers)
-        chunks = embed_records(records, embedder, text=self.vector in TEXT_VECTORS)
+        chunks = embed_records(records, embedder, [self.vector])
         empty = np.empty((0, embedder.config.width), np.float32)
         vectors = np.concatenate([empty, *(vectors[self.vector] for _, vectors in chunks)])
         return vectors[[position[smiles] for smiles in canonicals]]

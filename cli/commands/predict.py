@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     multiple=True,
     metavar="NAMES",
     callback=options.split_names,
-    help="What to predict.  [default: every property that has a head]",
+    help="What to predict.  [default: every property that has a head, or else a built-in estimate]",
 )
 @click.option(
     "--smiles", multiple=True, help="A repeat unit or a copolymer, stored or new. May be given several times."
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     help="A condition, as in temperature=25C or solvent=toluene.  [default: typical values]",
 )
 @click.option("--where", metavar="SQL", help="Keep the result rows for which this holds (in stored units).")
-@click.option("--head", metavar="KIND", help="A saved head, as 'info' lists it.  [default: the newest]")
+@click.option("--head", metavar="KIND", help="A saved head, as 'info' lists it, or built-in.  [default: the newest]")
 @click.option("--model", type=click.Path(), metavar="DIR", help="Use this finetuned model instead of a head.")
 @click.option(
     "--evidence",
@@ -56,6 +56,8 @@ if TYPE_CHECKING:
 @options.format_option
 def predict(smiles: tuple[str, ...], output: str | None, **arguments: Any) -> None:
     """Predict properties, each with a 90% interval.
+
+    A property with no head gets a built-in estimate, which needs no store.
 
     \b
     Example:

@@ -19,10 +19,10 @@ from unipoly_store.schemas.heads import SPLITS
     multiple=True,
     metavar="NAMES",
     callback=options.split_names,
-    help="descriptors, counts, morgan, fused, fused_structure, or a modality's vector such as graph_vec.  "
-    "[default: descriptors,counts,fused_structure]",
+    help="descriptors, counts, knowledge, morgan, fused, fused_structure, or a modality's vector such as graph_vec.  "
+    "[default: descriptors,counts,knowledge]",
 )
-@click.option("--cv", type=click.IntRange(min=2), default=5, show_default=True, help="Cross-validation folds.")
+@click.option("--cv", type=click.IntRange(min=0), default=5, show_default=True, help="Folds. 0 fits without scoring.")
 @click.option(
     "--split",
     type=click.Choice(SPLITS),

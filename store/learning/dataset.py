@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from unipoly.errors import UnipolyError
-from unipoly.heads.features.names import DEFAULT_FEATURES, feature_list
+from unipoly.heads.features.names import EMBEDDED_FEATURES, feature_list
+from unipoly.models.modalities import KNOWLEDGE
 from unipoly_store.learning.conditions import as_columns
 from unipoly_store.learning.labels import Labels, read_labels
 from unipoly_store.learning.variables import Choice, choose_variables
@@ -38,7 +39,7 @@ class FeatureSet:
 def features(
     store: Database,
     properties: str | Sequence[str] = (),
-    features: str | Sequence[str] = DEFAULT_FEATURES,
+    features: str | Sequence[str] = EMBEDDED_FEATURES,
     *,
     where: str | None = None,
     conditions: Choice = "auto",
@@ -53,7 +54,8 @@ def features(
     Where a polymer was measured under several conditions, it has a row for each, and the conditions are the last
     columns of ``X``. Split such rows by ``ids``. ``conditions`` may instead name some, or be "none".
     """
-    state, names = store.read(snapshot), feature_list(features)
+    state = store.read(snapshot)
+    names = feature_list(features, state.space.subjects)
     wanted = [properties] if isinstance(properties, str) else list(properties)
     if where and not wanted:
         raise UnipolyError("'where' picks measurements, so it needs a property. Name one.")
@@ -70,8 +72,12 @@ def features(
     ids = [polymer_id for polymer_id, _ in samples]
     inputs, stated = stored_inputs(state, ids, names), as_columns([values for _, values in samples], variables)
     blocks = {name: _folded(inputs) if name == "counts" else inputs.blocks[name] for name in names}
+    named = {
+        "descriptors": state.space.descriptor_names,
+        KNOWLEDGE: [f"taught_{each}" for each in state.space.subjects],
+    }
     columns = [
-        state.space.descriptor_names[index] if name == "descriptors" else f"{name}_{index}"
+        named[name][index] if name in named else f"{name}_{index}"
         for name, block in blocks.items()
         for index in range(block.shape[1])
     ]

@@ -17,12 +17,13 @@ from unipoly_store.learning.candidates import Candidate, file_candidates, stored
 from unipoly_store.learning.stored import store_predictions
 from unipoly_store.reading.listing import ReadingOptions
 from unipoly_store.schemas.tables import SCHEMAS
+from unipoly_store.storage.catalog import Catalog
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.state import State
 from unipoly_store.views.connection import filter_rows
 
 if TYPE_CHECKING:
-    from unipoly_store.learning.predictors import Finetuned, SavedHeads
+    from unipoly_store.learning.choosing import Source
 
 logger = logging.getLogger(__name__)
 
@@ -76,15 +77,18 @@ def predict(
     own. An unset number or category takes a typical value, and ``conditions`` says what was used. The file is read as
     by ``ingest``, with the same ``columns``, ``units``, ``shares``, ``monomers`` and ``encoding``.
 
-    Each property's newest head is used, or the kind named by ``head``, or the finetuned ``model``. With no
-    ``property``, all that have a head are predicted. ``evidence`` adds that many of the nearest measured polymers.
+    Each property's newest head is used, or the kind named by ``head``, or the finetuned ``model``. A property with no
+    head gets a "built-in" estimate if there is one, for which no store is needed. With no ``property``, all that have
+    a head are predicted, or else all that have estimates. ``evidence`` adds that many of the nearest measured polymers.
     To screen a file in constant memory, give ``on_chunk``: it receives the rows as they come, and none are returned.
     """
+    from unipoly_store.learning.choosing import choose_source
+
     if sum([smiles is not None, file is not None, all]) != 1:
         raise UnipolyError("Give exactly one of --smiles, --file and --all.")
-    state = store.read()
+    state = store.read() if all or store.exists else State(store.path, Catalog())
     properties = [property] if isinstance(property, str) else list(property or [])
-    predictor = _predictor(state, properties, head, model, evidence, device, workers)
+    predictor = choose_source(state, properties, head, model, evidence, device, workers)
     asked, has_conditions = Asked(at or {}, predictor.needs), any(need.variables for need in predictor.needs)
     optional = [("conditions", _TEXT)] * has_conditions
     optional += [("helpers", _TEXT)] * predictor.uses_helpers + [("evidence", pa.list_(_NEIGHBOUR))] * bool(evidence)
@@ -111,28 +115,8 @@ def predict(
     return pa.concat_tables(tables)
 
 
-def _predictor(
-    state: State,
-    properties: Sequence[str],
-    head: str | None,
-    model: str | Path | None,
-    evidence: int,
-    device: str,
-    workers: int | None,
-) -> "SavedHeads | Finetuned":
-    from unipoly_store.learning.predictors import Finetuned, SavedHeads, choose_cards
-
-    if evidence < 0:
-        raise UnipolyError("--evidence is a number of polymers. Give 0 or more.")
-    if model is None:
-        return SavedHeads(state, choose_cards(state, properties, head), evidence, device, workers)
-    if head or evidence:
-        raise UnipolyError("--head and --evidence are for heads from 'train'. Leave them out, or leave out --model.")
-    return Finetuned(state, Path(model).expanduser(), properties, device, workers)
-
-
 def _predicted(
-    predictor: "SavedHeads | Finetuned",
+    predictor: "Source",
     chunks: Iterator[list[Candidate]],
     schema: pa.Schema,
     total: int | None,
@@ -154,7 +138,7 @@ def _predicted(
         logger.warning("%s of %s inputs could not be read. The 'reason' field says why.", f"{failed:,}", f"{done:,}")
 
 
-def _predict_chunk(predictor: "SavedHeads | Finetuned", chunk: list[Candidate], schema: pa.Schema) -> pa.Table:
+def _predict_chunk(predictor: "Source", chunk: list[Candidate], schema: pa.Schema) -> pa.Table:
     """A row for each candidate and property. If RDKit fails on a structure, halving the chunk finds it."""
     readable = [candidate for candidate in chunk if not candidate.reason]
     try:

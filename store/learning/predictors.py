@@ -1,6 +1,5 @@
-"""The two sources of predictions: a store's saved heads, and a finetuned model."""
+"""Predicting with what the user trained: a store's saved heads, and a finetuned model."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,7 +9,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from unipoly.errors import UnipolyError
 from unipoly.heads.features.inputs import Inputs
 from unipoly.heads.known.helped import with_known
 from unipoly.records import Job
@@ -24,8 +22,6 @@ from unipoly_store.storage.state import State
 from unipoly_store.vectors.compute import vectors_for
 from unipoly_store.vectors.rows import stored_jobs
 from unipoly_store.views.connection import connect
-
-logger = logging.getLogger(__name__)
 
 Columns = dict[str, Any]
 """One property's result fields: each a value for every candidate, or one string or None for them all."""
@@ -134,26 +130,3 @@ class Finetuned:
             | vars(self.model.predict(records, name, conditions))
             for name in self.properties
         ]
-
-
-def choose_cards(state: State, properties: Sequence[str], head: str | None) -> list[saved.HeadCard]:
-    """The newest head of each property, or those of the kind ``head``."""
-    newest = {key.rpartition(":")[0]: key for key in state.catalog.heads if head in (None, key.rpartition(":")[2])}
-    names = list(dict.fromkeys(state.find_property(name).name for name in properties)) or list(newest)
-    kind, option = (f"{head} head", f" --head {head.partition('+')[0]}") if head else ("head", "")
-    if not names:
-        raise UnipolyError(f"The store has no {kind} yet. Run: unipoly-store train --property NAME{option}")
-    for name in names:
-        fix = f"Run: unipoly-store train --property {name}{option}"
-        if name not in newest:
-            raise UnipolyError(f"There is no {kind} for {name}. {fix}")
-        card = saved.read_card(state, newest[name])
-        if reason := saved.unusable(state, card):
-            raise UnipolyError(f"The head for {name} cannot be used, as {reason} after it was trained. {fix}")
-        if reason := state.cached(("stale", card.name()), partial(saved.staleness, state, card)):
-            logger.warning("The head for %s is stale: %s after it was trained. %s", name, reason, fix)
-        if card.reads_text():
-            logger.info(
-                "The head for %s reads captions. For new polymers, go by its score on captions from SMILES.", name
-            )
-    return [saved.read_card(state, newest[name]) for name in names]

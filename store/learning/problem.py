@@ -15,12 +15,13 @@ from unipoly.heads.features.names import TEXT_FEATURES
 from unipoly.heads.known import helped
 from unipoly.heads.validation.folds import Problem
 from unipoly.labels.polymers import number_distinct
-from unipoly.models.modalities import VECTORS
+from unipoly.models.modalities import KNOWLEDGE, VECTORS
 from unipoly.records import Facts
 from unipoly.support.progress import Progress
 from unipoly_store.learning.conditions import as_columns
 from unipoly_store.learning.dataset import stored_inputs
 from unipoly_store.learning.labels import Labels, helper_matrix, read_labels
+from unipoly_store.schemas.properties import BUILTIN
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.compute import store_embedder
 from unipoly_store.vectors.rows import stored_jobs
@@ -46,6 +47,8 @@ def read_problem(state: State, recipe: HeadRecipe, labels: Labels, where: str | 
     inputs = stored_inputs(state, labels.ids, list(dict.fromkeys([*recipe.features, "morgan"])))
     inputs = replace(inputs, conditions=as_columns([values for _, values in labels.samples], labels.variables))
     recipe = replace(recipe, conditions=labels.variables)
+    if KNOWLEDGE in recipe.features and name in BUILTIN and name in state.space.subjects:  # Their units are fixed.
+        recipe = replace(recipe, prior=state.space.subjects.index(name))
     if set(recipe.features) & set(VECTORS):
         recipe = replace(recipe, seen=_seen_by_model(state, labels, inputs))
     return Problem(recipe, inputs, labels.targets())

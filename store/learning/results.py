@@ -56,7 +56,15 @@ def held_out_table(labels: Labels, folds: Sequence["FoldEstimates"], helpers: Se
                 else labels.target.to_stored_unit(fold.baseline),
             }
             parts.append(pa.table(columns))
-    return pa.concat_tables(parts)
+    return pa.concat_tables(parts) if parts else pa.table({})
+
+
+def no_scores(target: Target, head: str, uses_helpers: bool) -> pa.Table:
+    """The one row of a head that was not cross-validated."""
+    from unipoly.heads.validation.folds import KNOWN
+
+    name = f"{head}+{KNOWN}" if uses_helpers else head
+    return pa.Table.from_pylist([{"property": target.name, "head": name, "n": 0, "unit": target.error_unit}], SCORES)
 
 
 def score_table(target: Target, head: str, held_out: pa.Table) -> pa.Table:

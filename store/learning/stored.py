@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from unipoly.errors import UnipolyError
 from unipoly_store.learning import saved
+from unipoly_store.learning.built_in import BUILT_IN, knowledge_version
 from unipoly_store.learning.labels import digest, read_labels
 from unipoly_store.schemas.tables import SCHEMAS
 from unipoly_store.storage.database import Database
@@ -54,7 +55,7 @@ def fresh_properties(state: State) -> list[str]:
 
 def _is_fresh(state: State, name: str) -> bool:
     stamp = state.catalog.predicted.get(name)
-    if stamp and stamp["versions"] == _versions(state):
+    if stamp and stamp["versions"] == _versions(state) and stamp["basis"][:1] != [BUILT_IN]:
         return True
     rows = state.table("predictions").filter(pc.field("property") == name)
     try:
@@ -77,7 +78,9 @@ def _card(state: State, name: str, rows: pa.Table) -> saved.HeadCard | None:
 
 
 def _basis(state: State, name: str, rows: pa.Table) -> list[str]:
-    """Hashes of what the rows rest on besides a head's own data: captions, and for a finetuned model the labels."""
+    """Hashes of what the rows rest on besides a head's own data: captions, a finetuned model's labels, or teachers."""
+    if rows["head"][0].as_py() == BUILT_IN:
+        return [BUILT_IN, knowledge_version()]
     card, basis = _card(state, name, rows), []
     if card is None and name in state.catalog.properties:
         basis.append(read_labels(state, state.catalog.properties[name]).version())

@@ -18,7 +18,7 @@ from unipoly_store.learning import saved
 from unipoly_store.learning.conditions import in_words
 from unipoly_store.learning.labels import read_labels
 from unipoly_store.learning.parity import check_plot_path, save_parity_plot
-from unipoly_store.learning.results import held_out_table, helper_names, score_table
+from unipoly_store.learning.results import held_out_table, helper_names, no_scores, score_table
 from unipoly_store.learning.variables import Choice, choose_variables, describe_labels
 from unipoly_store.schemas.heads import SPLITS
 from unipoly_store.storage.database import Database
@@ -53,6 +53,7 @@ def train(
     The first row scores the head on ``split``. With ``compare``, rows for the other splits and for a Morgan baseline
     follow. ``coverage`` is the share of held-out values inside their 90% intervals. ``where`` picks measurements, and
     ``use_known`` names other properties that help where a polymer has them. A logarithmic property is scored as log10.
+    With ``cv=0`` nothing is scored, and the head and its intervals come out the same.
 
     A training row is a polymer under one set of ``conditions``: "auto" for those that vary, "none", or their names.
     """
@@ -60,15 +61,17 @@ def train(
     from unipoly.heads.validation.folds import validate_and_fit
     from unipoly_store.learning.problem import choose_helpers, read_problem, with_bare_captions, with_helpers
 
-    recipe = HeadRecipe.checked(head, features, seed)
     if plot is not None:
         check_plot_path(Path(plot))
+    if not cv and (plot is not None or not save):
+        raise UnipolyError("--cv 0 only fits and saves a head. --plot and --no-save need folds.")
     state = store.read(snapshot)
     entry = state.find_property(property)
+    recipe = HeadRecipe.checked(head, features, seed, state.space.subjects, state.space.model_name == "compact")
     labels = read_labels(state, entry, where, choose_variables(state, [entry], where, conditions))
     describe_labels(state, labels)
     problem = read_problem(state, recipe, labels, where)
-    splits = _splits(problem, split, cv, compare)
+    splits = _splits(problem, split, cv, compare) if cv else {}
     helpers = choose_helpers(state, labels, use_known.split(",") if isinstance(use_known, str) else use_known or [])
     names = [helper.target.name for helper in helpers]
     problem, models = with_helpers(state, problem, labels, helpers, progress) if helpers else (problem, [])
@@ -76,7 +79,7 @@ def train(
 
     predictor, folds = validate_and_fit(problem, splits, baseline=compare, final=save, progress=progress)
     held_out = held_out_table(labels, folds, helper_names(names, problem.inputs.blocks["measured"]) if names else None)
-    scores = score_table(labels.target, head, held_out)
+    scores = score_table(labels.target, head, held_out) if cv else no_scores(labels.target, head, bool(names))
     if predictor is not None:
         card = saved.HeadCard(
             property=entry.name,

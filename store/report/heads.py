@@ -57,11 +57,11 @@ def _weights(state: State, card: saved.HeadCard) -> dict[str, float]:
 
 
 def head_sections(state: State) -> list[dict[str, Any]]:
-    """For each head its score, staleness, parity points and weights. One that cannot be used has no plots."""
+    """For each head its score, staleness, parity points and weights. An unscored or unusable one has no plots."""
     sections = []
     for card in saved.read_cards(state):
         section = {**card.scores[0], "head": card.head, "stale": saved.staleness(state, card)}
-        if not saved.unusable(state, card):
+        if section["n"] and not saved.unusable(state, card):
             section |= {"parity": _parity(state, card), "weights": _weights(state, card)}
         sections.append(section)
     return sections

@@ -38,6 +38,7 @@ class Space:
     model_id: str
     model_name: str
     descriptor_names: list[str]
+    subjects: list[str] = field(default_factory=list)  # The columns of ``knowledge``, if the model has teachers.
 
     @property
     def table(self) -> str:

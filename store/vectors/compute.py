@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from unipoly.embedding.stream import embed_records
 from unipoly.errors import UnipolyError
-from unipoly.models.modalities import TEXT_VECTORS
+from unipoly.models.modalities import SHAPED_VECTORS, TEXT_VECTORS, VECTORS
 from unipoly.records import Job
 from unipoly_store.schemas.tables import VECTOR_COLUMNS
 from unipoly_store.storage.catalog import Space
@@ -33,10 +33,10 @@ def load_embedder(folder: Path, device: str) -> "Embedder":
     return Embedder(folder, device=device)
 
 
-def store_embedder(state: State, device: str = "auto", *, text: bool = True) -> "Embedder":
-    """The store's active model, once probes have shown that it still gives the stored vectors."""
+def store_embedder(state: State, device: str = "auto", wanted: Sequence[str] = VECTORS) -> "Embedder":
+    """The store's active model, once probes have shown that it still gives the stored values of what is ``wanted``."""
     embedder = load_embedder(state.model_folder(), device)
-    if state.cached(("drift", device, text), lambda: has_drifted(state, state.space, embedder, text=text)):
+    if state.cached(("drift", device, *wanted), lambda: has_drifted(state, state.space, embedder, wanted)):
         raise UnipolyError(
             "This software version gives other vectors than the stored ones, so the two cannot be compared. "
             "Run 'unipoly-store embed' to recompute them."
@@ -44,7 +44,7 @@ def store_embedder(state: State, device: str = "auto", *, text: bool = True) -> 
     return embedder
 
 
-def has_drifted(state: State, space: Space, embedder: "Embedder", *, text: bool = True) -> bool:
+def has_drifted(state: State, space: Space, embedder: "Embedder", wanted: Sequence[str] = VECTORS) -> bool:
     """Embed a few stored polymers again and compare. This catches changes in RDKit, torch and our own code alike."""
     from unipoly.featurise.many import featurise_many
 
@@ -56,7 +56,7 @@ def has_drifted(state: State, space: Space, embedder: "Embedder", *, text: bool 
     stored = dataset.take(np.unique(np.linspace(0, size - 1, _PROBES, dtype=int)).tolist())
     ids = stored["polymer_id"].to_pylist()
     records = list(featurise_many(stored_jobs(state, ids)))
-    fresh = embedding_rows(space, ids, records, embedder.embed(records, text=text))
+    fresh = embedding_rows(space, ids, records, embedder.compute(records, wanted))
     if any(not fresh[name].equals(stored[name]) for name in ("bits", "count_keys")):
         return True
     if not np.allclose(matrix(fresh["descriptors"]), matrix(stored["descriptors"]), rtol=1e-2, atol=1e-2):
@@ -79,10 +79,9 @@ def vectors_for(
     if new:
         from unipoly.featurise.many import featurise_many
 
-        text = any(name in TEXT_VECTORS for name in columns)
-        embedder = store_embedder(state, device, text=text)
-        records = featurise_many(map(Job, new), workers)
-        for chunk, vectors in embed_records(records, embedder, text=text):
+        caption, conformer = (any(name in needing for name in columns) for needing in (TEXT_VECTORS, SHAPED_VECTORS))
+        records = featurise_many((Job.only(each, caption=caption, conformer=conformer) for each in new), workers)
+        for chunk, vectors in embed_records(records, store_embedder(state, device, columns), columns):
             parts.append(embedding_rows(state.space, [None] * len(chunk), chunk, vectors).select(columns))
     position = {smiles: index for index, smiles in enumerate([*ids, *new])}
     return pa.concat_tables(parts).take(pa.array([position[smiles] for smiles in canonicals], pa.int64()))

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from unipoly.errors import UnipolyError
+from unipoly.models.modalities import KNOWLEDGE
 from unipoly.records import Conformer, Counts, Job, Record, has_several_units
 from unipoly.support.batching import batched
 from unipoly_store.schemas.tables import SCHEMAS, VECTOR_COLUMNS, embeddings_schema
@@ -39,7 +40,7 @@ def embedding_rows(
     """Rows of a space's table, without the columns that ``vectors`` lacks."""
     no_geometry = np.array([not record.has_geometry for record in records])
     columns = {"polymer_id": pa.array(ids, pa.string())}
-    for name in (*VECTOR_COLUMNS, "caption_vec"):
+    for name in (*VECTOR_COLUMNS, "caption_vec", KNOWLEDGE):
         if name in vectors:
             missing = no_geometry if name == "geometry_vec" else np.zeros(len(records), bool)
             _require_finite(vectors[name], missing, records)
@@ -49,7 +50,7 @@ def embedding_rows(
     columns["count_keys"] = [record.counts.keys for record in records]
     columns["count_values"] = [record.counts.values for record in records]
     caption_size = vectors["caption_vec"].shape[1] if "caption_vec" in vectors else 1
-    schema = embeddings_schema(caption_size, len(space.descriptor_names))
+    schema = embeddings_schema(caption_size, len(space.descriptor_names), len(space.subjects))
     return pa.table(columns, pa.schema([field for field in schema if field.name in columns]))
 
 

@@ -87,7 +87,8 @@ def add_space(transaction: Transaction, embedder: "Embedder", model_name: str) -
 
     earlier = sum(space.model_id == embedder.model_id for space in transaction.catalog.spaces.values())
     name = f"{embedder.model_id}_{earlier + 1}" if earlier else embedder.model_id
-    transaction.catalog.spaces[name] = Space(name, embedder.model_id, model_name, list(DESCRIPTOR_NAMES))
+    subjects = embedder.teachers.names if embedder.teachers else []
+    transaction.catalog.spaces[name] = Space(name, embedder.model_id, model_name, list(DESCRIPTOR_NAMES), subjects)
     return transaction.catalog.spaces[name]
 
 

@@ -1,6 +1,6 @@
 """Vectors from a saved model."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,9 +13,11 @@ from unipoly.embedding.cache import cache_folder
 from unipoly.embedding.onnx_runner import OnnxRunner
 from unipoly.embedding.placement import Placement, Runner, batch_budget
 from unipoly.errors import UnipolyError
+from unipoly.knowledge.teachers import Teachers
 from unipoly.models.config import ModelConfig
 from unipoly.models.folder import model_id, read_card, read_config
 from unipoly.models.inputs import stack
+from unipoly.models.modalities import KNOWLEDGE, TEXT_VECTORS, VECTORS
 from unipoly.models.reader import Reader, parts_of
 from unipoly.models.registry import KINDS, PRESETS, SOURCES
 from unipoly.records import Record
@@ -75,17 +77,27 @@ class Embedder:
     def config(self) -> ModelConfig:
         return read_config(self.folder)
 
+    @cached_property
+    def teachers(self) -> Teachers | None:
+        return Teachers.load(self.folder)
+
+    def compute(self, records: Sequence[Record], wanted: Collection[str]) -> dict[str, np.ndarray]:
+        """Return at least the ``wanted`` results of ``embed``, running no network that they do not need."""
+        if any(name in wanted for name in (*VECTORS, *TEXT_VECTORS)):
+            return self.embed(records, text=any(name in wanted for name in TEXT_VECTORS))
+        return self._knowledge(records)
+
     def embed(self, records: Sequence[Record], text: bool = True) -> dict[str, np.ndarray]:
         """Return float32 arrays with a row for each of one or more records.
 
         The keys are ``fused``, ``fused_structure`` (text masked), ``<modality>_vec`` (NaN where a polymer lacks the
         modality), and ``caption_vec``, the text encoder's own output. With ``text=False`` no caption is read, and
-        the three that depend on it are left out.
+        the three that depend on it are left out. A model with teachers also gives their ``knowledge``.
         """
         device, modalities = self._choose(len(records)), self.config.modalities
         present = np.zeros((len(records), len(modalities)), bool)
         vectors = np.full((*present.shape, self.config.width), np.nan, np.float32)
-        result = {}
+        result = self._knowledge(records)
         for slot, modality in enumerate(modalities):
             if modality != "text":
                 vectors[:, slot], present[:, slot] = self._structure_vectors(records, modality, device)
@@ -103,6 +115,9 @@ class Embedder:
     def encode_text(self, texts: Sequence[str]) -> np.ndarray:
         """Return float32 [len(texts), d], in the space of ``caption_vec``."""
         return self._run("text", texts, self._choose(len(texts)))[1]
+
+    def _knowledge(self, records: Sequence[Record]) -> dict[str, np.ndarray]:
+        return {KNOWLEDGE: self.teachers(records)} if self.teachers else {}
 
     def _structure_vectors(
         self, records: Sequence[Record], modality: str, device: str

@@ -13,8 +13,6 @@ from unipoly.chem.sequences import piece_shares, unit_shares
 from unipoly.chem.statement import BLEND
 from unipoly.records import Counts, Descriptors, Job, Piece, Record
 
-_UNREAD = "Not captioned."
-
 
 @dataclass(frozen=True)
 class Mixture:
@@ -27,9 +25,9 @@ class Mixture:
     @classmethod
     def of(cls, job: Job) -> "Mixture":
         polymer = read_polymer(job.smiles)
-        units = unit_shares(polymer)
+        units, shaped = unit_shares(polymer), job.make_conformer or job.conformer is not None
         pieces = {
-            Job(smiles, caption=_UNREAD, make_conformer=smiles in units): (share, units.get(smiles, 0.0))
+            Job.only(smiles, conformer=shaped and smiles in units): (share, units.get(smiles, 0.0))
             for smiles, share in piece_shares(polymer).items()
         }
         return cls(job, polymer, pieces)

@@ -10,7 +10,8 @@ import numpy as np
 from unipoly.errors import UnipolyError
 from unipoly.heads.features.design import Design, Scaling
 from unipoly.heads.features.inputs import Inputs
-from unipoly.heads.features.names import feature_list
+from unipoly.heads.features.names import feature_list, usual_features
+from unipoly.heads.features.prior import agreeing_prior
 from unipoly.heads.kinds.registry import head_type
 from unipoly.heads.kinds.task import Fit, Model, Task
 from unipoly.heads.series.curves import FEWEST_REPEATS, MOST_ROWS, Curves
@@ -23,6 +24,8 @@ from unipoly.labels.conditions import Variable
 from unipoly.labels.polymers import number_distinct
 from unipoly.labels.splits import held_apart, whole_holdouts
 from unipoly.labels.target import centre_and_spread
+
+PRIOR_FAVOUR = 2.0  # Before any label speaks, a quarter of the correction to a prior is kept.
 
 
 @dataclass(frozen=True)
@@ -122,12 +125,21 @@ class HeadRecipe:
     seed: int
     seen: frozenset[str] = frozenset()  # Polymers whose labels shaped the embeddings, and so cannot be held out.
     conditions: tuple[Variable, ...] = ()
+    prior: int | None = None  # The column of the knowledge that estimates this very property, in the same unit.
 
     @classmethod
-    def checked(cls, head: str, features: str | Sequence[str] | None, seed: int) -> "HeadRecipe":
-        """Read a user's choice. With no features named, the head's defaults are used."""
+    def checked(
+        cls,
+        head: str,
+        features: str | Sequence[str] | None,
+        seed: int,
+        subjects: Sequence[str] = (),
+        is_shipped: bool = False,
+    ) -> "HeadRecipe":
+        """Read a user's choice, for a model whose teachers have these ``subjects``. No features means the defaults."""
         kind = head_type(head)
-        names = kind.default_features if features is None else feature_list(features)
+        defaults = kind.default_features or usual_features(bool(subjects), is_shipped)
+        names = defaults if features is None else feature_list(features, subjects)
         if unfit := [name for name in names if name not in kind.allowed_features]:
             allowed = ", ".join(kind.allowed_features)
             raise UnipolyError(f"The {head} head cannot read '{unfit[0]}'. Choose its features from {allowed}.")
@@ -145,6 +157,8 @@ class HeadRecipe:
         regressor, held_out = Regressor.of(scaling, fit.model, inputs, targets), task.held_out
         errors = (fit.held_out - task.targets[held_out]) * regressor.spread
         errors = errors + _trend_shifts(scaling, inputs, targets, task)
+        if scaling.prior is not None:
+            regressor, errors = _tempered(regressor, errors, task)
         domain, novelty = Domain.of(inputs, held_out, task.apart)
         calibration, scope = Scope.calibrated(inputs.smiles, centre_and_spread(targets)[1], task, errors, novelty)
         estimator = Estimator(regressor, domain, calibration, scope)
@@ -160,8 +174,9 @@ class HeadRecipe:
         return np.flatnonzero([smiles not in self.seen for smiles in inputs.smiles])
 
     def task(self, inputs: Inputs, targets: np.ndarray) -> tuple[Scaling, Task]:
-        """Scale a training set, take out the law that its series follow, and choose its inner holdouts."""
+        """Scale a training set, take out the prior and the law of its series, and choose its inner holdouts."""
         scaling, groups = Scaling.of(inputs, self.features, self.conditions), number_distinct(inputs.smiles)[0]
+        scaling = replace(scaling, prior=agreeing_prior(inputs, targets, self.prior))
         apart, series = held_apart(inputs.smiles, self.seed), scaling.conditions.series(inputs)
         holdouts = whole_holdouts(apart, self.unseen(inputs), head_type(self.head).least_members, self.seed)
         task = Task(scaling(inputs), targets, holdouts, self.seed, groups, apart, series)
@@ -171,6 +186,17 @@ class HeadRecipe:
             scaling = replace(scaling, slopes=common_slopes(numbers, targets[rows], series[rows], chosen))
         centre, spread = centre_and_spread(rest := targets - scaling.trend(inputs))
         return scaling, replace(task, targets=(rest - centre) / spread, holdouts=[task.draw(each) for each in holdouts])
+
+
+def _tempered(regressor: Regressor, errors: np.ndarray, task: Task) -> tuple[Regressor, np.ndarray]:
+    """Keep as much of the correction to a prior as its held-out ``errors`` earn. Also gives the errors that result."""
+    from unipoly.heads.kinds.blend import blend_weights
+
+    needed = task.targets[task.held_out] * regressor.spread + regressor.centre
+    offered = np.array([needed + errors, np.zeros(len(errors))])
+    kept = float(blend_weights(offered, needed, task.apart[task.held_out], PRIOR_FAVOUR / len(errors))[0])
+    tempered = replace(regressor, centre=kept * regressor.centre, spread=kept * regressor.spread)
+    return tempered, kept * offered[0] - needed
 
 
 def _trend_shifts(scaling: Scaling, inputs: Inputs, targets: np.ndarray, task: Task) -> np.ndarray | float:

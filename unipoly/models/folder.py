@@ -1,4 +1,4 @@
-"""A model folder, read without torch: ``config.json``, ``model.safetensors`` and ``card.json``."""
+"""A model folder, read without torch: its config, weights, card and teachers."""
 
 import hashlib
 import json
@@ -10,6 +10,7 @@ from unipoly.errors import UnipolyError
 from unipoly.models.config import ModelConfig
 
 CONFIG, WEIGHTS, CARD = "config.json", "model.safetensors", "card.json"
+TEACHERS = "teachers.safetensors"  # The first release's models have none.
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def read_card(folder: Path) -> ModelCard:
 def model_id(folder: Path) -> str:
     """Return the preset's name and a hash of the weights and the config, which holds the featurisation settings."""
     digest = hashlib.sha256()
-    for name in (CONFIG, WEIGHTS):
+    for name in (CONFIG, WEIGHTS, *[TEACHERS] * (folder / TEACHERS).exists()):
         try:
             with (folder / name).open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())

@@ -5,3 +5,7 @@ MODALITIES = ("smiles", "graph", "geometry", "fingerprint", "text")
 VECTORS = ("fused", "fused_structure", *(f"{modality}_vec" for modality in MODALITIES))
 TEXT_VECTORS = ("fused", "text_vec", "caption_vec")
 """The vectors that depend on the caption. ``caption_vec`` is the text encoder's own output."""
+SHAPED_VECTORS = ("fused", "fused_structure", "geometry_vec")
+"""The vectors that depend on the conformer."""
+KNOWLEDGE = "knowledge"
+"""The teachers' value for each of their subjects. It needs no network, conformer or caption."""

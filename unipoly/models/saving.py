@@ -14,6 +14,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from unipoly.errors import UnipolyError
+from unipoly.knowledge.teachers import Teachers
 from unipoly.models.config import EncoderConfig, ModelConfig
 from unipoly.models.folder import CARD, CONFIG, WEIGHTS, ModelCard, not_a_model, read_config
 from unipoly.models.hub import locate
@@ -79,7 +80,9 @@ def cpu_weights(module: nn.Module) -> dict[str, Tensor]:
     }
 
 
-def save_model(model: UniPoly, folder: Path, card: ModelCard, half: bool = False) -> None:
+def save_model(
+    model: UniPoly, folder: Path, card: ModelCard, half: bool = False, teachers: Teachers | None = None
+) -> None:
     """Write a model folder. The card comes last and marks it complete. ``half`` stores matrices as float16."""
     weights = cpu_weights(model)
     if half:
@@ -89,6 +92,8 @@ def save_model(model: UniPoly, folder: Path, card: ModelCard, half: bool = False
     with atomic_path(folder / WEIGHTS) as partial:
         save_file(weights, partial)
         shutil.copymode(folder / CONFIG, partial)  # safetensors makes files that only their owner can read.
+    if teachers:
+        teachers.save(folder)
     _write_json(folder / CARD, asdict(card))
 
 

@@ -65,11 +65,15 @@ function weightsPlot({ weights }) {
   });
 }
 
-function headCard(head) {
+function scoreNotes(head) {
+  if (!head.n) return [note("Trained without scoring.")];
   const r2 = head.r2 === null ? "" : `R² ${head.r2.toFixed(3)}, `;
   const error = `MAE ${Number(head.mae.toPrecision(3))} ${head.unit ?? ""}`.trim();
-  const node = element("div", "", element("h3", "", `${head.property}: ${head.head}`),
-    note(`${r2}${error}`), note(`${count(head.n)} polymers, ${head.split} split`));
+  return [note(`${r2}${error}`), note(`${count(head.n)} polymers, ${head.split} split`)];
+}
+
+function headCard(head) {
+  const node = element("div", "", element("h3", "", `${head.property}: ${head.head}`), ...scoreNotes(head));
   if (head.stale) node.append(note(`Stale: ${head.stale} after it was trained.`));
   if (!head.parity) return node;
   if (head.parity.value.length < head.n) node.append(note(`A sample of ${count(head.parity.value.length)} is plotted.`));

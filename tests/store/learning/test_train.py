@@ -107,11 +107,11 @@ def test_text_heads_are_scored_both_ways_and_follow_the_captions(own_store):
 def test_polymers_that_a_finetuned_model_saw_are_not_scored(own_store, monkeypatch):
     labelled = own_store.features("td", "descriptors")
     monkeypatch.setattr(Embedder, "trained_on", frozenset(labelled.smiles[:25]))
-    assert own_store.train("td", **QUICK)["n"][0].as_py() == len(labelled.ids) - 25
+    assert own_store.train("td", features="fused_structure", **QUICK)["n"][0].as_py() == len(labelled.ids) - 25
     assert set(held_out(own_store)["polymer_id"].to_pylist()) == set(labelled.ids[25:])
     monkeypatch.setattr(Embedder, "trained_on", frozenset(labelled.smiles))
     with pytest.raises(UnipolyError, match="finetuned"):
-        own_store.train("td", **QUICK)
+        own_store.train("td", features="fused_structure", **QUICK)
 
 
 def test_known_properties_are_reported_apart(own_store, write_csv, caplog):

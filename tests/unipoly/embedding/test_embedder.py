@@ -49,7 +49,9 @@ def test_only_a_missing_conformer_gives_nan(vectors, model_records):
     assert np.isnan(vectors["geometry_vec"]).all(axis=1).tolist() == missing
     assert any(missing)
     assert all(np.isfinite(array).all() for name, array in vectors.items() if name != "geometry_vec")
-    assert {array.shape for name, array in vectors.items() if name != "caption_vec"} == {(len(model_records), 256)}
+    assert {array.shape for name, array in vectors.items() if name not in ("caption_vec", "knowledge")} == {
+        (len(model_records), 256)
+    }
 
 
 def test_a_vector_is_the_same_alone_and_in_a_batch(embedder, vectors, model_records):

@@ -12,7 +12,7 @@ from unipoly.heads.features.scalers import FURTHEST, ColumnScaler, VectorScaler
 from unipoly.heads.features.tanimoto import Prints, Vocabulary
 from unipoly.labels.conditions import Variable
 from unipoly.labels.polymers import has_copolymers, number_distinct, polymer_marks
-from unipoly.models.modalities import VECTORS
+from unipoly.models.modalities import KNOWLEDGE, VECTORS
 from unipoly.records import Descriptors
 
 COPIED_WIDTH = 20  # Columns that each condition adds to a table, unless one copy is wider.
@@ -72,6 +72,7 @@ class Scaling:
     composition: list[str] = field(default_factory=list)  # The names of its columns, if there were copolymers.
     conditions: ConditionScaling = field(default_factory=ConditionScaling)
     slopes: np.ndarray | None = None  # Of the labels by ``conditions.numbers``, if they follow a law.
+    prior: int | None = None  # The column of the knowledge that estimates the labels, if the head starts from it.
 
     @classmethod
     def of(cls, inputs: Inputs, features: Sequence[str], variables: Sequence[Variable] = ()) -> "Scaling":
@@ -108,8 +109,9 @@ class Scaling:
         )
 
     def trend(self, inputs: Inputs) -> np.ndarray | float:
-        """The part of each label that the law explains, [rows]."""
-        return 0.0 if self.slopes is None else np.hstack(self.conditions.numbers(inputs)) @ self.slopes
+        """The part of each label that the prior and the law explain, [rows]."""
+        prior = 0.0 if self.prior is None else inputs.blocks[KNOWLEDGE][:, self.prior].astype(float)
+        return prior + (0.0 if self.slopes is None else np.hstack(self.conditions.numbers(inputs)) @ self.slopes)
 
 
 def _composition(keys: np.ndarray) -> Descriptors:

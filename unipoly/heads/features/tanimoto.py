@@ -54,7 +54,9 @@ def tanimoto(first: Prints, second: Prints) -> np.ndarray:
     """All similarities, float32 [first, second]."""
     shared = first.frequent @ second.frequent.T
     shared += (first.rare @ second.rare.T).toarray()
-    return shared / (first.squares[:, None] + second.squares - shared)
+    either = first.squares[:, None] + second.squares
+    either -= shared
+    return np.divide(shared, either, out=either)
 
 
 def row_blocks(rows: int, columns: int) -> list[slice]:
@@ -71,13 +73,14 @@ def nearest(
     ``apart`` numbers the queries and the references. Two that have the same number are given no similarity.
     """
     count = min(count, len(references.squares))
-    positions, similarities = [], []
+    shape = len(queries.squares), count
+    positions, similarities = np.empty(shape, np.intp), np.empty(shape, np.float32)
     for rows in row_blocks(len(queries.squares), len(references.squares)):
         block = tanimoto(queries.take(rows), references)
         if apart:
             block[apart[0][rows, None] == apart[1]] = 0
-        best = np.argpartition(-block, count - 1, axis=1)[:, :count]
-        order = np.argsort(-np.take_along_axis(block, best, axis=1), axis=1, kind="stable")
-        positions.append(np.take_along_axis(best, order, axis=1))
-        similarities.append(np.take_along_axis(block, positions[-1], axis=1))
-    return np.concatenate(positions), np.concatenate(similarities).clip(0, 1)
+        for rank in range(count):  # For a few neighbours, several times as fast as partitioning.
+            positions[rows, rank] = best = block.argmax(axis=1)
+            similarities[rows, rank] = block[np.arange(len(block)), best]
+            block[np.arange(len(block)), best] = -1
+    return positions, similarities.clip(0, 1)

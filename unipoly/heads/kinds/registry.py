@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from unipoly.errors import UnipolyError
-from unipoly.heads.features.names import DEFAULT_FEATURES, FEATURES, MODALITY_VECTORS, TEXT_FEATURES
+from unipoly.heads.features.names import FEATURES, MODALITY_VECTORS, TEXT_FEATURES
 
 
 @dataclass(frozen=True)
@@ -12,7 +12,7 @@ class HeadType:
 
     module: str
     least_members: int = 2
-    default_features: tuple[str, ...] = DEFAULT_FEATURES
+    default_features: tuple[str, ...] | None = None  # None for the usual ones.
     allowed_features: tuple[str, ...] = FEATURES
 
 

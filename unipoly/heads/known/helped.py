@@ -33,7 +33,7 @@ class Helper:
     @classmethod
     def of(cls, recipe: HeadRecipe, inputs: Inputs, values: np.ndarray) -> "Helper":
         """Fit to every polymer that has the helper. The target's labels play no part."""
-        regressor, left_out = _fit_process(replace(recipe, conditions=()), inputs, values)
+        regressor, left_out = _fit_process(replace(recipe, conditions=(), prior=None), inputs, values)
         return cls(regressor, dict(zip(inputs.smiles, left_out.tolist(), strict=True)))
 
     def expect(self, inputs: Inputs) -> np.ndarray:
@@ -105,7 +105,7 @@ def fit_helped(
     helped, table = inputs.take(rows), _table(inputs, left_out, targets)[rows]
     polymers = number_distinct(helped.smiles)[0]
     linear, block = _cross_fit(table, polymers, recipe.seed)
-    correcting = replace(recipe, features=(*recipe.features, "known"))
+    correcting = replace(recipe, features=(*recipe.features, "known"), prior=None)
     correction, corrected = _fit_process(correcting, helped.with_blocks({"known": block}), targets[rows] - linear)
     errors, novelty = linear + corrected - targets[rows], Domain.of(inputs, rows)[1]
     calibrations = {}

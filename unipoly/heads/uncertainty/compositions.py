@@ -16,6 +16,8 @@ SERIES, PAIR, UNIT = "known series", "new pair", "new unit"
 WIDEST_GAP = 0.25  # The mass fraction by which a composition may differ from the nearest that was trained on.
 NEW_KIND = 0.2  # How far outside training an unseen kind is taken to be, as a share of a number's whole range.
 UNCALIBRATED = {PAIR: 0.1, UNIT: 0.4}  # The same for a case with no intervals of its own, by share of new units.
+RARE_PAIR = 0.15  # The same for a new pair of units that are all rare, if the trained pairs each had a common one.
+RARITY = 4  # A unit is rare if it has this many times fewer partners than the commonest unit of nearly any trained set.
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,9 @@ class Compositions:
             has_new_kind = each.kind not in (*self.kinds, HOMOPOLYMER)
             unmet = UNIT if new_share else PAIR if case != SERIES else None
             guess = UNCALIBRATED[unmet] * (new_share or 1) if unmet and self.shares and case not in calibrated else 0.0
-            excess[place], inside[place] = max(beyond, NEW_KIND * has_new_kind, guess), not (beyond or has_new_kind)
+            is_rare = case == PAIR and RARITY * max(self._partners[unit] for unit in each.units) < self._usual_partners
+            excess[place] = max(beyond, NEW_KIND * has_new_kind, guess, RARE_PAIR * is_rare)
+            inside[place] = not (beyond or has_new_kind or is_rare)
         return cases[which], excess[which], inside[which]
 
     def _gap(self, polymer: Makeup) -> float:
@@ -79,6 +83,17 @@ class Compositions:
     @cached_property
     def _units(self) -> set[str]:
         return {unit for units in self.shares for unit in units.split(JOINT)}
+
+    @cached_property
+    def _partners(self) -> Counter[str]:
+        """In how many sets of several units each unit was trained on."""
+        return Counter(unit for units in self.shares if JOINT in units for unit in units.split(JOINT))
+
+    @cached_property
+    def _usual_partners(self) -> float:
+        """In 95% of those sets, some unit is in this many others. No held-out error speaks for a set with far fewer."""
+        most = [max(self._partners[unit] for unit in units.split(JOINT)) - 1 for units in self.shares if JOINT in units]
+        return float(np.quantile(most, 0.05)) if most else 0.0
 
     @cached_property
     def _profiles(self) -> np.ndarray:

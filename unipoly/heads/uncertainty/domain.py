@@ -39,7 +39,7 @@ class Domain:
         count = max(min(NEIGHBOURS, len(firsts) - 1), 1)
         novelty = 1 - nearest(prints.take(queries), prints, count, (numbers[queries], numbers))[1].mean(axis=1)
         limit = min(float(np.quantile(novelty, USUAL_SHARE)), MOST_NOVELTY)
-        elements = _elements("".join({unit for key in inputs.smiles[firsts] for unit in makeup(key).units}))
+        elements = elements_of("".join({unit for key in inputs.smiles[firsts] for unit in makeup(key).units}))
         rows = firsts if len(firsts) < len(inputs) else None
         return cls(vocabulary, prints, sorted(elements), limit, rows), novelty[places]
 
@@ -54,10 +54,11 @@ class Domain:
         novelty = 1 - similarities.mean(axis=1)
         is_trained_on = similarities[:, 0] > 1 - 1e-5
         which, firsts = number_distinct(inputs.smiles)
-        elements = [_elements("".join(makeup(key).units)) for key in inputs.smiles[firsts]]
+        elements = [elements_of("".join(makeup(key).units)) for key in inputs.smiles[firsts]]
         has_known_elements = np.array([found.issubset(self.elements) for found in elements])[which]
         return novelty, ((novelty <= self.limit) | is_trained_on) & has_known_elements
 
 
-def _elements(smiles: str) -> set[str]:
+def elements_of(smiles: str) -> set[str]:
+    """The symbols of the elements in a SMILES, other than hydrogen."""
     return {(bracketed or plain).capitalize() for bracketed, plain in set(ELEMENT.findall(smiles))} - {"H"}

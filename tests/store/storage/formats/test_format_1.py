@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from unipoly.errors import UnipolyError
 from unipoly_store import PolymerStore
 
 
@@ -46,3 +47,12 @@ def test_it_takes_new_polymers(store, write_csv):
     assert store.sql("SELECT max(modulus), count(*) FROM properties WHERE modulus < 3").to_pylist() == [
         {"max(modulus)": pytest.approx(1.8), "count_star()": 2}
     ]
+
+
+def test_it_keeps_its_model_until_embed_and_is_told_of_the_better_one(store):
+    assert "embed --model compact" in store.info()["better_model"][0].as_py()
+    with pytest.raises(UnipolyError, match="no teachers"):
+        store.features(features="knowledge")
+    store.embed("compact")
+    assert store.info()["better_model"][0].as_py() is None
+    assert store.features(features="knowledge").columns[0] == "taught_tg"

@@ -57,3 +57,11 @@ def test_one_polymer_with_many_easy_rows_does_not_set_the_interval():
     weights = error_weights(polymers, polymers, np.arange(5040))
     assert weights.sum() == pytest.approx(41)
     assert conformal_quantile(scores, weights) >= 1
+
+
+def test_a_pair_of_rare_units_is_outside_a_library_in_which_every_pair_has_a_common_one():
+    rare = [f"*C{'C' * length}O*" for length in range(1, 21)]
+    trained = Compositions.of(keys(*(pair(common, unit, 50) for common in (A, B) for unit in rare[common == B :])))
+    _, excess, inside = trained.judge(keys(pair(B, rare[0], 50), pair(rare[1], rare[2], 50)), {"new pair"})
+    assert inside.tolist() == [True, False]
+    assert excess[1] > excess[0] == 0
