@@ -3,7 +3,8 @@
     python benchmarks/retrieval.py DATA corpus.csv
 
 Retrieval and timing use SMiPoly structures that are not in the pretraining corpus. The probes use RadonPy, whose
-structures the model saw and whose labels it did not. Times are CPU time on one thread.
+structures the model saw, each with the values of a teacher that is blind to its labels. Times are CPU time on one
+thread. ``fusion.py`` measures what the fused vectors carry.
 """
 
 import time
@@ -19,7 +20,7 @@ from baseline import cosines
 from sample import draw, sample_parser
 from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import KFold, cross_val_score
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from unipoly.chem.identity import canonical_smiles
@@ -55,26 +56,35 @@ def retrieval(models: dict[str, UniPoly], records: Sequence[Record]) -> None:
 
 @torch.no_grad()
 def fusion(model: UniPoly, samples: Sequence[Sample]) -> None:
-    """Print each modality's pooling weight, and how often its fusion alone finds the polymer's full fused vector."""
+    """Print how often the fusion of each modality alone finds the polymer's full fused vector."""
     vectors, present = project_all(model, samples)
     vectors, present = vectors[present.all(dim=1)], present[present.all(dim=1)]
-    full, weights = model.fusion(vectors, present)
+    full, _ = model.fusion(vectors, present)
     for slot, modality in enumerate(model.config.modalities):
         alone, _ = model.fusion(vectors, present & (torch.arange(present.shape[1]) == slot))
         nearest = (alone @ torch.nn.functional.normalize(full).T).argmax(dim=1)
         found = (nearest == torch.arange(len(full))).float().mean()
-        print(f"Fused from {modality} alone: {found:.1%} found first; pooling weight {weights[:, slot].mean():.3f}")
+        print(f"Fused from {modality} alone: {found:.1%} found first")
+
+
+def ridge() -> Pipeline:
+    return make_pipeline(StandardScaler(), RidgeCV(np.logspace(-1, 4, 11)))
+
+
+def radonpy(data: Path) -> pd.DataFrame:
+    """The probed properties, by canonical SMILES."""
+    table = pd.read_csv(data / "radonpy" / "PI1070.csv", usecols=["smiles", *PROBED])
+    return table.groupby(table.pop("smiles").map(canonical_smiles)).median()
 
 
 def probes(models: dict[str, UniPoly], data: Path, seed: int) -> None:
-    table = pd.read_csv(data / "radonpy" / "PI1070.csv", usecols=["smiles", *PROBED])
-    table = table.groupby(table.pop("smiles").map(canonical_smiles)).median()
+    table = radonpy(data)
     records = list(featurise_all(map(Job, table.index), workers=1))
     samples = Reader(models["trained"].config).read(records)
     with torch.no_grad():
         spaces = {f"fused, {name}": model.fusion(*project_all(model, samples))[0] for name, model in models.items()}
     bits = np.stack([np.unpackbits(record.bits) for record in records])
-    ridge, scores = make_pipeline(StandardScaler(), RidgeCV(np.logspace(-1, 4, 11))), {}
+    scores = {}
     for name, space in (spaces | {"Morgan bits": bits}).items():
         features = np.asarray(space).astype(float)
         similarities = tanimoto(features) if space is bits else cosine(features)
@@ -82,7 +92,7 @@ def probes(models: dict[str, UniPoly], data: Path, seed: int) -> None:
             known, labels = table[task].notna().to_numpy(), table[task].dropna().to_numpy()
             folds = KFold(5, shuffle=True, random_state=seed)
             scores["ten neighbours", name, task] = neighbour_r2(similarities[np.ix_(known, known)], labels, seed)
-            scores["ridge", name, task] = cross_val_score(ridge, features[known], labels, cv=folds).mean()
+            scores["ridge", name, task] = cross_val_score(ridge(), features[known], labels, cv=folds).mean()
     print("\nFive-fold R² on RadonPy\n" + pd.Series(scores).unstack()[list(PROBED)].round(3).to_string())
 
 

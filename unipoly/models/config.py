@@ -52,6 +52,7 @@ class ModelConfig:
     dropout: float = 0.1
     attention: bool = True
     pooling: Literal["attention", "mean"] = "attention"
+    even_captions: bool = False  # Give every caption that says something new the same pull on the fused vector.
 
     @property
     def modalities(self) -> tuple[str, ...]:

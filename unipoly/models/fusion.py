@@ -5,6 +5,7 @@ from typing import Literal
 import torch
 from torch import Tensor, nn
 
+from unipoly.models.caption_space import CaptionSpace
 from unipoly.models.layers import AttentionBlock
 
 Pooling = Literal["attention", "mean"]
@@ -15,7 +16,7 @@ class Fusion(nn.Module):
 
     The attention block has residuals, layer norms and a feed-forward part. Pooling weighs the refined vector H_r
     of modality r by ``softmax_r(w_r · H_r + b_r)``. ``attention=False`` and ``pooling="mean"`` are the paper's two
-    ablations of this module.
+    ablations of this module. ``even_captions`` ends with ``CaptionSpace``, which the paper does not have.
     """
 
     def __init__(
@@ -27,6 +28,7 @@ class Fusion(nn.Module):
         dropout: float = 0.1,
         attention: bool = True,
         pooling: Pooling = "attention",
+        even_captions: bool = False,
     ) -> None:
         super().__init__()
         self.block = AttentionBlock(width, heads, feed_forward, dropout)
@@ -34,6 +36,7 @@ class Fusion(nn.Module):
         self.score_bias = nn.Parameter(torch.zeros(modalities))
         self.attention = attention
         self.pooling = pooling
+        self.finish = CaptionSpace(width) if even_captions else nn.Identity()
 
     def forward(self, vectors: Tensor, present: Tensor) -> tuple[Tensor, Tensor]:
         """Return the fused vectors [n, width] and the pooling weights [n, modalities].
@@ -41,6 +44,11 @@ class Fusion(nn.Module):
         ``vectors`` is [n, modalities, width]. ``present`` is bool [n, modalities], with at least one modality in
         each row. The vector of an absent modality may hold anything, NaN included, and gets weight zero.
         """
+        pooled, weights = self.pool(vectors, present)
+        return self.finish(pooled), weights
+
+    def pool(self, vectors: Tensor, present: Tensor) -> tuple[Tensor, Tensor]:
+        """The same before captions are evened, which passes little gradient to a faint or a strong one."""
         absent = ~present
         vectors = vectors.masked_fill(absent.unsqueeze(-1), 0.0)
         if self.attention:

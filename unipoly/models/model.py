@@ -48,6 +48,7 @@ class UniPoly(nn.Module):
             config.dropout,
             config.attention,
             config.pooling,
+            config.even_captions,
         )
 
     @property
@@ -67,7 +68,7 @@ class UniPoly(nn.Module):
         for modality, groups in batch.groups.items():
             slot, branch = self.config.modalities.index(modality), self.branch(modality)
             rows, items, shares = (to_device(array, self.device) for array in batch.mixing[modality])
-            projected = branch.projection(torch.cat([branch.encoder(**self._tensors(arrays)) for arrays in groups]))
+            projected = branch.projection(torch.cat([branch.encoder(**self.tensors(arrays)) for arrays in groups]))
             vectors[:, slot].index_add_(0, rows, projected.float()[items] * shares.unsqueeze(1))
             present[rows, slot] = True
         return vectors, present
@@ -76,5 +77,6 @@ class UniPoly(nn.Module):
         """Return the fused vectors [n, width] and the pooling weights [n, modalities]."""
         return self.fusion(*self.project(batch))
 
-    def _tensors(self, arrays: Arrays) -> dict[str, Tensor]:
+    def tensors(self, arrays: Arrays) -> dict[str, Tensor]:
+        """Return an encoder's keyword arguments on the model's device."""
         return {name: to_device(array, self.device) for name, array in arrays.items()}

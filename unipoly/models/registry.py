@@ -55,6 +55,7 @@ COMPACT = ModelConfig(
     },
     rectify=False,
     dropout=0.0,
+    even_captions=True,
 )
 
 PAPER = ModelConfig(

@@ -9,14 +9,18 @@ import numpy as np
 import torch
 
 from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES
+from unipoly.embedding.embedder import resolve_model
 from unipoly.errors import UnipolyError
+from unipoly.knowledge.teachers import Teachers
 from unipoly.models.config import DescriptorScale, ModelConfig
 from unipoly.models.devices import pick_device
 from unipoly.models.folder import ModelCard
 from unipoly.models.reader import Reader
 from unipoly.models.registry import PRESETS
 from unipoly.models.saving import new_model, resolve_encoders, save_model
-from unipoly.pretraining.corpus import digest, distinct_jobs, encode_captions, featurise_corpus, make_examples
+from unipoly.pretraining.captions import make_captions
+from unipoly.pretraining.corpus import described_first, distinct_jobs, featurise_corpus, make_examples
+from unipoly.pretraining.shards import digest
 from unipoly.records import Job
 from unipoly.support.progress import Progress, silent
 from unipoly.training.pretrain.loop import RECIPES, run_pretraining
@@ -59,7 +63,8 @@ def pretrain(
     """Pretrain the preset ``model`` on repeat units, given as SMILES or as jobs with facts for their captions.
 
     ``output`` must be a new or empty folder. Until the run ends its work lies in ``<output>.partial``, from which
-    ``resume`` goes on. A tenth of the polymers, at most 1,000, is held out.
+    ``resume`` goes on. A tenth of the polymers, at most 1,000, is held out. The shipped teachers label the
+    polymers, and are copied into the folder.
 
     ``encoders`` maps ``smiles`` and ``text`` to a hub name or folder, and ``graph`` and ``geometry`` to a checkpoint
     file. ``complete`` gives only that many polymers a conformer and a caption, which are the costly inputs.
@@ -75,6 +80,7 @@ def pretrain(
     complete = len(jobs) if complete is None else min(complete, len(jobs))
     if complete < FEWEST_POLYMERS:
         raise UnipolyError(f"Pretraining needs {FEWEST_POLYMERS} or more complete polymers, not {complete}. Give more.")
+    jobs = described_first(jobs, complete)
     settings = asdict(recipe) | {"polymers": len(jobs), "complete": complete, "corpus": digest(jobs)}
     settings |= {"model": model, "encoders": sources}
     torch.manual_seed(seed)
@@ -87,12 +93,17 @@ def pretrain(
     records, held_out = full + bare, min(MOST_HELD_OUT, math.ceil(len(full) / 10))
     scale = DescriptorScale.fit(DESCRIPTOR_NAMES, np.stack([each.descriptors.values for each in records[held_out:]]))
     network.config = config = replace(config, descriptors=scale)
-    examples = make_examples(records, encode_captions(full, config, shards, device, progress), config)
+    teachers = Teachers.load(resolve_model("compact"))
+    assert teachers is not None
+    given = {job.smiles for job in jobs if job.caption}
+    captions, notes = make_captions(full, given, network.to(target), shards, seed, progress)
+    examples = make_examples(records, captions, teachers, config)
 
-    steps, losses = run_pretraining(network.to(target), examples[held_out:], recipe, run.checkpoint, progress)
+    steps, losses = run_pretraining(network, examples[held_out:], notes, recipe, run.checkpoint, progress)
     retrieval = cross_modal_retrieval(network, [example.sample for example in examples[:held_out]])
     scores = {"held_out": held_out, "losses": losses, "retrieval": [asdict(score) for score in retrieval]}
-    save_model(network, run.result, ModelCard(steps, {"pretrain": settings | scores}), half=model == "compact")
+    card = ModelCard(steps, {"pretrain": settings | scores})
+    save_model(network, run.result, card, half=model == "compact", teachers=teachers)
     return Pretrained(run.publish(), len(records) - held_out, held_out, losses, retrieval)
 
 

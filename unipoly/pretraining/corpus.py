@@ -1,10 +1,10 @@
 """From a list of polymers to pretraining examples, through cached shards."""
 
-import hashlib
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from importlib.metadata import version
+from itertools import chain, repeat
 from pathlib import Path
 
 import numpy as np
@@ -14,23 +14,22 @@ from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES
 from unipoly.chem.notations.registry import read_polymer
 from unipoly.errors import StructureError
 from unipoly.featurise.workers import featurise_all
+from unipoly.knowledge.teachers import Teachers
 from unipoly.models.config import ModelConfig
 from unipoly.models.inputs import Arrays
 from unipoly.models.reader import Reader
-from unipoly.pretraining.shards import cached, pack, unpack
+from unipoly.pretraining.shards import SHARD_SIZE, cached, digest, pack, unpack
 from unipoly.records import Job, Record
 from unipoly.support.batching import batched
 from unipoly.support.progress import Progress, silent
-from unipoly.training.pretrain.objectives import Example
+from unipoly.training.pretrain.examples import Caption, Example
 
 logger = logging.getLogger(__name__)
 
-SHARD_SIZE = 2000
 FAMILY_EMPHASIS = {"carbon_fraction": 1.0, "pi_fraction": 2.0, "chi_0": 0.25, "backbone_methylene": 0.5}
 """The weight of each run of descriptors in the fused vector's targets, keyed by the run's first name: composition
 and shape; conjugation and Hückel levels; topological indices; functional groups."""
 _FEATURISER = (version("unipoly-store"), rdkit.__version__, DESCRIPTOR_NAMES)
-_UNREAD_CAPTION = "Not captioned."
 
 
 def distinct_jobs(polymers: Iterable[str | Job], seed: int, progress: Progress = silent) -> list[Job]:
@@ -52,11 +51,17 @@ def distinct_jobs(polymers: Iterable[str | Job], seed: int, progress: Progress =
     return [ordered[row] for row in np.random.default_rng(seed).permutation(len(ordered))]
 
 
+def described_first(jobs: Sequence[Job], complete: int) -> list[Job]:
+    """Move the jobs with a name or a caption into the first ``complete``, as far as they fit. Each part keeps order."""
+    ranked = sorted(range(len(jobs)), key=lambda row: not (jobs[row].caption or jobs[row].facts.names))
+    return [jobs[row] for row in sorted(ranked[:complete]) + sorted(ranked[complete:])]
+
+
 def featurise_corpus(
     jobs: Sequence[Job], complete: int, cache: Path, workers: int | None, progress: Progress = silent
 ) -> tuple[list[Record], list[Record]]:
     """Return the records of the first ``complete`` jobs, and of the rest, which get no conformer or caption."""
-    bare = [Job(job.smiles, caption=_UNREAD_CAPTION, make_conformer=False) for job in jobs[complete:]]
+    bare = [Job.only(job.smiles) for job in jobs[complete:]]
     parts: tuple[list[Record], list[Record]] = ([], [])
     for records, part in zip(parts, (jobs[:complete], bare), strict=True):
         for shard in batched(part, SHARD_SIZE):
@@ -66,29 +71,23 @@ def featurise_corpus(
     return parts
 
 
-def encode_captions(
-    records: Sequence[Record], config: ModelConfig, cache: Path, device: str, progress: Progress = silent
-) -> list[Arrays]:
-    """Return each record's text input. For a frozen text encoder that is its vector, which is worth keeping."""
-    reader = Reader(config, device).inputs["text"]
-    items: list[Arrays] = []
-    for texts in batched((record.text for record in records), SHARD_SIZE):
-        path = cache / f"text-{digest(config.encoders['text'], texts)}.npz"
-        items += cached(path, reader.prepare, texts)
-        progress("Reading captions", len(items), len(records))
-    return items
-
-
-def make_examples(records: Sequence[Record], captions: Sequence[Arrays], config: ModelConfig) -> list[Example]:
-    """Return an example for each record. ``captions`` are the text inputs of the first few."""
+def make_examples(
+    records: Sequence[Record], captions: Sequence[tuple[Caption, ...]], teachers: Teachers, config: ModelConfig
+) -> list[Example]:
+    """Return an example for each record. ``captions`` are those of the first few."""
     samples = Reader(config).read(records, [modality for modality in config.modalities if modality != "text"])
-    for sample, caption in zip(samples, captions, strict=False):
-        sample["text"] = caption
+    for sample, (own, *_) in zip(samples, captions, strict=False):
+        sample["text"] = own.text
     descriptors = config.descriptors.apply([record.descriptors for record in records]) * _emphasis()
-    return [
-        Example(sample, scaled, record.counts)
-        for sample, scaled, record in zip(samples, descriptors, records, strict=True)
-    ]
+    knowledge = np.concatenate([teachers(shard) for shard in batched(records, SHARD_SIZE)])
+    counts = [record.counts for record in records]
+    return list(map(Example, samples, descriptors, counts, _standardise(knowledge), chain(captions, repeat(()))))
+
+
+def _standardise(knowledge: np.ndarray) -> np.ndarray:
+    """Return each column's z-scores, squashed by 4 tanh(z / 4) so that no far extrapolation dominates."""
+    scores = (knowledge - knowledge.mean(axis=0)) / np.maximum(knowledge.std(axis=0), 1e-9)
+    return (4 * np.tanh(scores / 4)).astype(np.float32)
 
 
 def _emphasis() -> np.ndarray:
@@ -106,8 +105,3 @@ def _featurise_shard(jobs: list[Job], cache: Path, workers: int | None) -> list[
 
     path = cache / f"records-{digest(_FEATURISER, jobs)}.npz"
     return [unpack(item) for item in cached(path, compute, jobs)]
-
-
-def digest(*values: object) -> str:
-    """Return a short hash of plain values."""
-    return hashlib.sha256(repr(values).encode()).hexdigest()[:16]

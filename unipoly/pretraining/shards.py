@@ -1,5 +1,6 @@
 """Featurised polymers on disk, so that an interrupted run does not compute them twice."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -13,7 +14,13 @@ from unipoly.support.files import atomic_path
 
 T = TypeVar("T")
 
+SHARD_SIZE = 2000
 _LENGTHS = ".lengths"
+
+
+def digest(*values: object) -> str:
+    """Return a short hash of plain values."""
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:16]
 
 
 def cached(path: Path, compute: Callable[[T], Sequence[Arrays]], source: T) -> list[Arrays]:

@@ -1,6 +1,7 @@
 import pytest
 import torch
 
+from unipoly.models.caption_space import CAPTION_AXES, CAPTION_PULL, CaptionSpace
 from unipoly.models.fusion import Fusion
 from unipoly.models.layers import AttentionBlock
 
@@ -13,7 +14,7 @@ def vectors():
     return torch.randn(2, 5, 256)
 
 
-@pytest.mark.parametrize("options", [{}, {"attention": False}, {"pooling": "mean"}])
+@pytest.mark.parametrize("options", [{}, {"attention": False}, {"pooling": "mean"}, {"even_captions": True}])
 def test_an_absent_modality_has_no_effect(vectors, options):
     fusion = Fusion(**options).eval()
     torch.nn.init.normal_(fusion.score_weight, std=0.05)
@@ -38,3 +39,13 @@ def test_the_block_is_torchs_encoder_layer(vectors):
     )
     ours.output, ours.feed_forward[0], ours.feed_forward[2] = theirs.self_attn.out_proj, theirs.linear1, theirs.linear2
     assert torch.allclose(ours(vectors, PRESENT), theirs(vectors, src_key_padding_mask=~PRESENT), atol=1e-5)
+
+
+def test_faint_moves_vanish_and_clear_ones_become_equally_long(vectors):
+    space = CaptionSpace(256)
+    rest = space.split(vectors[0, :1])[0]
+    direction = torch.nn.functional.normalize(torch.randn(1, CAPTION_AXES))
+    lengths = CAPTION_PULL * torch.tensor([[0.0], [0.04], [1.0], [4.0]])
+    kept, moves = space.split(space(rest + rest.norm() * lengths * direction @ space.axes))
+    assert torch.allclose(kept, rest, atol=1e-3)
+    assert torch.allclose(moves, CAPTION_PULL * torch.tensor([[0], [0], [1], [1]]) * direction, atol=1e-3)

@@ -6,9 +6,11 @@ import pytest
 
 from unipoly.embedding.embedder import Embedder, resolve_model
 from unipoly.errors import UnipolyError
+from unipoly.knowledge.teachers import Teachers
 from unipoly.models.folder import model_id, read_card
 from unipoly.pretraining import pretrain
-from unipoly.records import Job
+from unipoly.pretraining.corpus import described_first
+from unipoly.records import Facts, Job
 
 UNITS = [f"*{'C' * length}{link}*" for length in range(1, 7) for link in ("O", "S", "C(=O)N", "C(Cl)")]
 
@@ -27,6 +29,7 @@ def test_a_run_learns_and_writes_a_usable_folder(result):
     assert (result.polymers, result.held_out, len(result.retrieval)) == (22, 2, 20)
     assert result.losses[1]["loss"] < result.losses[0]["loss"]
     assert read_card(resolve_model(result.folder)).steps == 6
+    assert Teachers.load(result.folder).names[0] == "tg"
     assert not result.folder.with_name(result.folder.name + ".partial").exists()
 
 
@@ -93,3 +96,8 @@ def test_the_command_reads_files_and_prints_retrieval(cli, write_csv, tmp_path):
     assert run.exit_code == 0
     assert {row["candidates"] for row in json.loads(run.stdout)} == {3}
     assert read_card(tmp_path / "model").history["pretrain"]["polymers"] == len(UNITS)
+
+
+def test_polymers_with_a_name_or_a_caption_are_the_first_to_be_complete():
+    jobs = [Job("a"), Job("b"), Job("c", caption="Drawn."), Job("d"), Job("e", Facts(names=("PE",)))]
+    assert [job.smiles for job in described_first(jobs, 3)] == list("acebd")

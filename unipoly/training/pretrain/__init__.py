@@ -1,1 +1,1 @@
-"""Self-supervised training: its losses, its loop and its retrieval score."""
+"""Pretraining: its examples, its losses, its loop and its retrieval score."""

@@ -4,18 +4,20 @@ import logging
 import math
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from unipoly.models.devices import mixed_precision
 from unipoly.models.model import UniPoly
-from unipoly.models.reader import Reader
 from unipoly.support.progress import Progress, silent
 from unipoly.training.checkpoint import CHECKPOINT_SECONDS, load_checkpoint, save_checkpoint
 from unipoly.training.optimiser import Optimiser
-from unipoly.training.pretrain.objectives import Example, Pretraining, total_loss
+from unipoly.training.pretrain.examples import Caption, Example
+from unipoly.training.pretrain.objectives import Pretraining, total_loss
 from unipoly.training.recipe import TrainingRecipe
 
 logger = logging.getLogger(__name__)
@@ -28,14 +30,19 @@ RECIPES = {
 
 
 def run_pretraining(
-    model: UniPoly, examples: Sequence[Example], recipe: TrainingRecipe, checkpoint: Path, progress: Progress = silent
+    model: UniPoly,
+    examples: Sequence[Example],
+    notes: Sequence[Caption],
+    recipe: TrainingRecipe,
+    checkpoint: Path,
+    progress: Progress = silent,
 ) -> tuple[int, list[dict[str, float]]]:
     """Train ``model`` where it lies, going on from ``checkpoint`` if that exists.
 
     Returns the number of steps, and each epoch's mean losses.
     """
     torch.manual_seed(recipe.seed)
-    module, reader = Pretraining(model).to(model.device).train(), Reader(model.config)
+    module = Pretraining(model, len(examples[0].knowledge), notes).to(model.device).train()
     per_epoch = math.ceil(len(examples) / recipe.batch_size)
     total = recipe.epochs * per_epoch
     optimiser = Optimiser(module, recipe.learning_rate, total, recipe.warmup, recipe.weight_decay)
@@ -47,7 +54,7 @@ def run_pretraining(
             history.append({})
         for rows in batches[optimiser.steps % per_epoch :]:
             torch.manual_seed(recipe.seed * total + optimiser.steps)
-            for name, loss in _step(module, optimiser, reader, [examples[row] for row in rows]).items():
+            for name, loss in _step(module, optimiser, [examples[row] for row in rows]).items():
                 history[epoch][name] = history[epoch].get(name, 0.0) + loss / per_epoch
             if optimiser.steps % per_epoch == 0 or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
                 save_checkpoint(checkpoint, module, optimiser, {"history": history})
@@ -58,9 +65,12 @@ def run_pretraining(
     return total, history
 
 
-def _step(module: Pretraining, optimiser: Optimiser, reader: Reader, examples: list[Example]) -> dict[str, float]:
-    with mixed_precision(module.model.device):
-        losses = module(reader.collate([example.sample for example in examples]), examples)
+def _step(module: Pretraining, optimiser: Optimiser, examples: list[Example]) -> dict[str, float]:
+    device = module.model.device
+    # On a CPU, the fused attention kernel's bfloat16 gradient alone takes a quarter of a step.
+    attention = sdpa_kernel(SDPBackend.MATH) if device.type == "cpu" else nullcontext()
+    with mixed_precision(device), attention:
+        losses = module(examples)
     loss = total_loss(losses)
     optimiser.step(loss)
     return {name: value.item() for name, value in ({"loss": loss} | losses).items()}

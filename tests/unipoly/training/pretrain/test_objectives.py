@@ -4,7 +4,9 @@ import pytest
 import torch
 from torch.nn import functional
 
-from unipoly.training.pretrain.objectives import cross_modal_loss, drop_modalities, similarity_loss
+from unipoly.models.caption_space import CAPTION_AXES, CAPTION_PULL, CaptionSpace
+from unipoly.training.pretrain.losses import caption_loss, cross_modal_loss, similarity_loss, target_similarity
+from unipoly.training.pretrain.objectives import drop_modalities
 
 
 def test_the_contrastive_loss_is_infonce_over_ordered_pairs_of_present_modalities():
@@ -34,3 +36,25 @@ def test_the_similarity_loss_is_zero_only_at_its_target():
     vectors = functional.normalize(torch.randn(10, 4))
     assert similarity_loss(3 * vectors, vectors @ vectors.T).item() == pytest.approx(0, abs=1e-5)
     assert similarity_loss(vectors.flip(0), vectors @ vectors.T).item() > 1
+
+
+def test_tg_counts_for_more_than_another_teacher_and_structure_still_counts():
+    knowledge = torch.zeros(4, 20)
+    knowledge[1, 0] = knowledge[2, 5] = 1.0
+    descriptors, counts = torch.zeros(4, 8), torch.eye(2)[[0, 0, 0, 1]]
+    descriptors[3] = 1.0
+    same, other_tg, other_subject, other_structure = target_similarity(descriptors, counts, knowledge)[0].tolist()
+    assert same == pytest.approx(1)
+    assert same > other_subject > other_tg > other_structure
+
+
+def test_the_caption_loss_is_zero_only_for_a_move_by_the_news():
+    torch.manual_seed(0)
+    space = CaptionSpace(256)
+    structure = functional.normalize(space.split(torch.randn(6, 256))[0])
+    news = functional.normalize(torch.randn(6, CAPTION_AXES))
+    news[0] = 0
+    moved = structure + CAPTION_PULL * news @ space.axes
+    assert caption_loss(space, 5 * moved, moved, structure, news).item() == pytest.approx(0, abs=1e-5)
+    assert caption_loss(space, structure, moved, structure, news).item() > 0.1
+    assert caption_loss(space, moved, moved, structure.flip(0), news).item() > 1
