@@ -7,20 +7,17 @@ reads the others' structure-based names, or the names of their residues. It need
 """
 
 import argparse
-import re
 import sys
 from pathlib import Path
 
 import pandas as pd
 from monomer_names import inchi, opsin
 from rdkit import Chem
+from teaching.labels import bicerano, unit
 
-from unipoly.chem.identity import canonical_smiles
-from unipoly.errors import StructureError
 from unipoly.library.meanings import find_meanings
 from unipoly.library.polymers import all_polymers, known_polymer
 
-_END = re.compile(r"\[Th\]|\[Lr\]|\[\*:\d\]")
 # Units whose stereocentres a structure-based name would hide, with the molecule that water makes of each.
 RESIDUES = {
     "cellulose": "beta-D-glucopyranose",
@@ -35,13 +32,6 @@ RESIDUES = {
     "triethyl cellulose": "2,3,6-tri-O-ethyl-beta-D-glucopyranose",
     "ε-poly(L-lysine)": "L-lysine",
 }
-
-
-def unit(text: str) -> str | None:
-    try:
-        return canonical_smiles(_END.sub("*", text))
-    except StructureError:
-        return None
 
 
 def hydrolysed(smiles: str) -> str:
@@ -84,11 +74,8 @@ def compare(source: str, name: str, smiles: pd.Series, values: pd.Series) -> Non
 
 def check_values(data: Path) -> None:
     print("| Source | Property | Polymers | Mean absolute error | Median | Bias | Furthest |")
-    table = pd.read_csv(data / "copolymers" / "tg.csv")
-    pure = pd.concat(
-        table[table[f"comp_{side}"] == 100].assign(smiles=table[f"SMILES_{side}"]) for side in (0, 1)
-    ).reset_index()
-    compare("Homopolymers of copolymers/tg.csv", "tg", pure["smiles"], pure["Tg(K)"])
+    pure = bicerano(data)
+    compare("Homopolymers of copolymers/tg.csv", "tg", pure["smiles"], pure["tg"])
 
     table = pd.read_csv(data / "openpoly" / "openpoly.csv")
     agrees = [

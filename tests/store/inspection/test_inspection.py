@@ -81,14 +81,14 @@ def test_aggregates_and_conflicts(own_store, write_csv):
     text = """
         name,smiles,Tg (K),Tm (K),Resistivity (ohm*cm),Method
         Poly-Ethylene,*CC(*)c1ccccc1,370,300,1e14,DSC
-        PS,*CC(*)c1ccccc1,450,,1e16,DMA
+        PS,*CC(*)c1ccccc1,450,,1e16,DSC
         PS,*CC(*)c1ccccc1,>900,,,DMA
     """
     own_store.ingest(write_csv("lab.csv", text))
     stats = {row["property"]: row for row in own_store.show("ps")["properties"][0].as_py()}
     assert (stats["tg"]["n"], stats["tg"]["median"], stats["tg"]["conflict"]) == (2, 410, True)
     assert stats["resistivity"]["median"] == pytest.approx(1e15)
-    assert own_store.sql("FROM measurements WHERE conditions->>'method' = 'DSC'").num_rows == 3
+    assert own_store.sql("FROM measurements WHERE conditions->>'method' = 'DSC'").num_rows == 5
     assert {(row["issue"], row["smiles"]) for row in own_store.check().to_pylist()} == {
         ("samples disagree", "*CC(*)c1ccccc1"),
         ("Tg above Tm", "*CC(*)c1ccccc1"),
