@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from unipoly.heads.features.composition.arrangement import Arrangement, arrangements_in
 from unipoly.heads.features.design import Design
@@ -47,7 +48,8 @@ def fit(task: Task) -> Fit:
     members, remainders, held_out = [], [], []
     for holdout in (task.holdouts[0], np.concatenate(task.holdouts[1:])):
         rows = task.without(holdout)
-        parameters, remainder = _train(task.design.take(rows), task.targets[rows].astype(np.float32), random)
+        with threadpool_limits(1, user_api="blas"):  # On matrices this small, threads only wait for each other.
+            parameters, remainder = _train(task.design.take(rows), task.targets[rows].astype(np.float32), random)
         members.append(parameters)
         remainders.append(remainder)
         held_out.append(SequenceNetworks([parameters], [remainder]).predict(task.design.take(holdout)))
