@@ -1,6 +1,6 @@
 """Label short oligomers with GFN2-xTB (Bannwarth, Ehlert and Grimme, 2019), as cheap physics for the teachers.
 
-    OMP_NUM_THREADS=1 python benchmarks/teaching/orbitals.py corpus.csv orbitals.csv --size 2500
+    OMP_NUM_THREADS=1 python benchmarks/teaching/orbitals.py corpus.csv orbitals.csv --size 2800
 
 It needs the package `tblite`. A run that is interrupted goes on where it stopped.
 """
@@ -65,7 +65,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("output", type=Path)
-    parser.add_argument("--size", type=int, default=2500)
+    parser.add_argument("--size", type=int, default=2800)
     arguments = parser.parse_args()
     corpus = pd.read_csv(arguments.corpus)["smiles"]
     order = np.random.default_rng(0).exponential(size=len(corpus)) * corpus.str.len() ** 1.5  # Short units come first.

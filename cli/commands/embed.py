@@ -10,7 +10,11 @@ from unipoly_store.cli.output.progress import progress_bars
 
 
 @click.command()
-@click.option("--model", metavar="NAME|DIR", help="compact, or a trained model's folder.  [default: the store's]")
+@click.option(
+    "--model",
+    metavar="NAME|DIR",
+    help="compact, or a trained model's folder.  [default: the store's, or its successor]",
+)
 @options.device_option
 @options.workers_option
 @options.store_option

@@ -8,9 +8,7 @@ from unipoly_store.storage.snapshot_files import saved_catalogs
 from unipoly_store.views.connection import connect
 from unipoly_store.views.definitions import view_definitions
 
-_BETTER_MODEL = (
-    "This release's model knows more. To switch, run 'unipoly-store embed --model compact', and train again."
-)
+_BETTER_MODEL = "This release has a better model. To switch to it, run 'unipoly-store embed', and train again."
 _PROPERTIES = """
 SELECT property, unit, count(DISTINCT polymer_id) AS polymers,
        count(DISTINCT (measurement_id, family)) AS measurements
@@ -36,7 +34,7 @@ def info(store: Database) -> pa.Table:
         "rejects": state.count("rejects"),
         "model": space and space.model_name,
         "model_id": space and space.model_id,
-        "better_model": _BETTER_MODEL if space and not space.subjects else None,
+        "better_model": _BETTER_MODEL if space and space.is_superseded else None,
         "views": list(view_definitions(state.catalog)),
         "snapshots": [file.stem for file in saved_catalogs(state)],
         "properties": properties,

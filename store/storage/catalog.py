@@ -16,6 +16,7 @@ from unipoly_store.schemas.tables import FORMAT_VERSION
 from unipoly_store.storage.formats.registry import steps_from
 
 CATALOG_FILE = "catalog.json"
+EARLIER_MODELS = {"compact-0e4cbdc5f767"}
 
 
 @dataclass
@@ -43,6 +44,11 @@ class Space:
     @property
     def table(self) -> str:
         return f"embeddings_{self.name}"
+
+    @property
+    def is_superseded(self) -> bool:
+        """Whether its model is one that an earlier release shipped."""
+        return self.model_id in EARLIER_MODELS
 
 
 @dataclass

@@ -46,14 +46,15 @@ def embed(
     """Add a model's vectors beside the present ones, and switch to them once they are complete.
 
     Stored captions and conformers are reused, and so are vectors from an interrupted or earlier run. ``model`` is
-    "compact" or a folder from ``pretrain`` or ``finetune``. Without it, the store's own model is run again if an
-    upgrade has changed its results or added descriptors.
+    "compact" or a folder from ``pretrain`` or ``finetune``. Without it, an earlier release's "compact" gives way to
+    this one's. Any other model is run again if an upgrade has changed its results or added descriptors.
     """
     from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES
     from unipoly.embedding.embedder import Embedder, resolve_model
     from unipoly.featurise.many import featurise_many
 
     state = store.read()
+    model = model or ("compact" if state.space.is_superseded else None)
     folder = state.model_folder() if model is None else resolve_model(model)
     name = state.space.model_name if model is None else Path(model).name
     embedder = Embedder(folder, device=device)

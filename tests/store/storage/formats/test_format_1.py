@@ -49,10 +49,11 @@ def test_it_takes_new_polymers(store, write_csv):
     ]
 
 
-def test_it_keeps_its_model_until_embed_and_is_told_of_the_better_one(store):
-    assert "embed --model compact" in store.info()["better_model"][0].as_py()
+def test_it_keeps_its_model_until_embed_and_is_told_of_the_better_one(store, monkeypatch):
+    monkeypatch.setattr("unipoly_store.storage.catalog.EARLIER_MODELS", {store.read().space.model_id})
+    assert "unipoly-store embed" in store.info()["better_model"][0].as_py()
     with pytest.raises(UnipolyError, match="no teachers"):
         store.features(features="knowledge")
-    store.embed("compact")
+    store.embed()
     assert store.info()["better_model"][0].as_py() is None
     assert store.features(features="knowledge").columns[0] == "taught_tg"
