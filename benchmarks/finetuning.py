@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from unipoly.heads.estimator import Recipe
+from unipoly.heads.estimator import HeadRecipe
 from unipoly.labels.roles import TEST, TRAINING, VALIDATION
 from unipoly.labels.scores import Scores, score
 from unipoly.training.finetune.job import SPLIT
@@ -25,7 +25,7 @@ TASKS = {"egb": "dft/Egb.csv", "thermal_conductivity": "radonpy/PI1070.csv"}
 HEADS = {"MLP on frozen fused": ("mlp", "fused"), "default train": ("blend", None)}
 
 
-def frozen_score(store: PolymerStore, property: str, recipe: Recipe, folder: Path) -> Scores:
+def frozen_score(store: PolymerStore, property: str, recipe: HeadRecipe, folder: Path) -> Scores:
     """Fit a head on the split of the finetuned model in ``folder``."""
     with (folder / SPLIT).open(encoding="utf-8") as file:
         role_of = {row["smiles"]: row["role"] for row in csv.DictReader(file)}
@@ -49,7 +49,8 @@ def compare(store: PolymerStore, property: str, seed: int, folder: Path) -> None
     report("finetuned", tuned["n"], tuned["r2"], tuned["mae"], started)
     for name, (head, features) in HEADS.items():
         started = time.process_time()
-        frozen = frozen_score(store, property, Recipe.checked(head, features, seed), folder)
+        recipe = HeadRecipe.checked(head, features, seed, store.read().space.subjects, is_shipped=True)
+        frozen = frozen_score(store, property, recipe, folder)
         report(name, frozen.n, frozen.r2, frozen.mae, started)
 
 
