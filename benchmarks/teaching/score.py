@@ -15,12 +15,12 @@ from teach import Classroom, prepare, teach, teaching_parser
 
 from unipoly.heads.estimator import HeadRecipe
 from unipoly.heads.features.inputs import Inputs
-from unipoly.knowledge.teachers import Teachers
+from unipoly.knowledge.teachers import MEMBERS, Teachers
 
 DRAWS = {25: 10, 100: 5}  # By the number of labels.
 PLAIN, TAUGHT = ("descriptors", "counts"), ("descriptors", "counts", "knowledge")
 DFT = ("Egc", "Egb", "Eea", "Ei", "Xc", "EPS", "Nc", "Eat")
-MOST_TESTED, FEWEST_TESTED, WITHHELD = 400, 50, 200
+MOST_TESTED, FEWEST_TESTED = 400, 50
 
 
 def trials(recipe: HeadRecipe, inputs: Inputs, values: np.ndarray, size: int) -> Iterator[tuple[float, float]]:
@@ -67,13 +67,17 @@ def other_properties(data: Path, work: Path, teachers: Teachers) -> None:
 
 
 def seen_and_unseen(labels: pd.DataFrame, room: Classroom, teachers: Teachers) -> None:
-    """The same measured polymers under the shipped teachers, and under one that never had their labels."""
+    """Each measured polymer under the shipped teachers, and under one that lacks a random fifth of those polymers."""
     labels = labels[labels["subject"] == "tg"].assign(row=lambda table: room.rows_of(table["smiles"])).query("row >= 0")
-    tested = labels[labels["source"].isin(MEASURED)].drop_duplicates("smiles").sample(WITHHELD, random_state=0)
-    without = teach(labels[~np.isin(room.marks[labels["row"]], room.marks[tested["row"]])], room, members=1)
-    for name, each in {"Seen": teachers, "Unseen": without}.items():
-        errors = each([room.records[row] for row in tested["row"]])[:, 0] - tested["value"]
-        print(f"{name}: MAE {errors.abs().mean():.1f} K over {len(tested)} polymers")
+    measured = labels[labels["source"].isin(MEASURED)].drop_duplicates("smiles").sample(frac=1, random_state=0)
+    errors = []
+    for tested in (measured[start::MEMBERS] for start in range(MEMBERS)):
+        without = teach(labels[~np.isin(room.marks[labels["row"]], room.marks[tested["row"]])], room, members=1)
+        records = [room.records[row] for row in tested["row"]]
+        errors.append([(each(records)[:, 0] - tested["value"]).abs() for each in (teachers, without)])
+    seen, unseen = np.hstack(errors)
+    doubt = (seen - unseen).std() / len(seen) ** 0.5
+    print(f"MAE over {len(seen)} polymers: seen {seen.mean():.1f} K, unseen {unseen.mean():.1f} K, ± {doubt:.1f} K")
 
 
 if __name__ == "__main__":

@@ -136,6 +136,6 @@ def warn_of_taught_vectors(state: State, name: str) -> None:
     if {name, f"md_{name}"} & set(state.space.subjects):
         logger.warning(
             "The model's vectors were pretrained on teachers that learned open values of %s. For well-known polymers "
-            "and public data, this score is optimistic. That of 'train' on descriptors, counts and knowledge is not.",
+            "and public data, this score is optimistic. Only descriptors, counts and knowledge are blind to a label.",
             name,
         )
