@@ -1,6 +1,8 @@
 """Deciding whether ONNX Runtime or torch runs a network."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
+from importlib.metadata import version
 
 import numpy as np
 
@@ -16,7 +18,7 @@ class Placement:
     """Where one network's work goes.
 
     Finding an accelerator means importing torch, which takes longer than a small job on the CPU. So ``auto`` stays
-    on the CPU until it has been given ``WORTH_AN_ACCELERATOR`` polymers.
+    on the CPU until it has been given ``WORTH_AN_ACCELERATOR`` polymers, and for good with a CPU build of torch.
     """
 
     def __init__(self, device: str) -> None:
@@ -27,12 +29,17 @@ class Placement:
         """Return the device for the next ``count`` polymers."""
         self.seen += count
         small = self.seen < WORTH_AN_ACCELERATOR and not needs_torch
-        if self.device == "cpu" or (self.device == "auto" and small):
+        if self.device == "cpu" or (self.device == "auto" and (small or _is_cpu_build())):
             return "cpu"
         from unipoly.models.devices import pick_device
 
         self.device = str(pick_device(self.device))
         return self.device
+
+
+@cache
+def _is_cpu_build() -> bool:
+    return version("torch").endswith("+cpu")
 
 
 def batch_budget(device: str) -> int:
