@@ -42,6 +42,10 @@ class _Commands(click.Group):
         except click.UsageError as error:
             path = (error.ctx or ctx).command_path
             raise click.UsageError(f"{error.format_message()} See '{path} --help'.") from error
+        except MemoryError as error:
+            raise click.ClickException(
+                "Memory ran out. Nothing stored was lost: allow more, and run it again."
+            ) from error
         except UnicodeError as error:
             raise click.ClickException(f"Some text is in another encoding ({error}). Give it as UTF-8.") from error
         except OSError as error:
