@@ -26,8 +26,7 @@ def _shipped() -> "BuiltIn":
 
 def estimated_properties() -> dict[str, Property]:
     """The properties that have built-in estimates."""
-    units = {subject.name: subject.unit for subject in _shipped().teachers.subjects}
-    return {name: BUILTIN.get(name) or Property(name, units[name]) for name in _shipped().reaches}
+    return {name: BUILTIN[name] for name in _shipped().reaches}
 
 
 @cache

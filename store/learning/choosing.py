@@ -75,8 +75,6 @@ def _name(state: State, name: str) -> str:
     try:
         return state.find_property(name).name
     except UnipolyError:
-        if (plain := "_".join(name.lower().replace("-", " ").split())) in estimated_properties():
-            return plain
         if state.catalog.active_space:
             raise
         raise UnipolyError(f"There is no store at {state.path}, and {_offered()}, not '{name}'.") from None

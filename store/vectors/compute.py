@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from unipoly.embedding.stream import embed_records
 from unipoly.errors import UnipolyError
-from unipoly.models.modalities import SHAPED_VECTORS, TEXT_VECTORS, VECTORS
+from unipoly.models.modalities import VECTORS, needs_caption, needs_conformer, needs_networks
 from unipoly.records import Job
 from unipoly_store.schemas.tables import VECTOR_COLUMNS
 from unipoly_store.storage.catalog import Space
@@ -36,7 +36,8 @@ def load_embedder(folder: Path, device: str) -> "Embedder":
 def store_embedder(state: State, device: str = "auto", wanted: Sequence[str] = VECTORS) -> "Embedder":
     """The store's active model, once probes have shown that it still gives the stored values of what is ``wanted``."""
     embedder = load_embedder(state.model_folder(), device)
-    if state.cached(("drift", device, *wanted), lambda: has_drifted(state, state.space, embedder, wanted)):
+    probed = "drift", device, needs_networks(wanted), needs_caption(wanted)
+    if state.cached(probed, lambda: has_drifted(state, state.space, embedder, wanted)):
         raise UnipolyError(
             "This software version gives other vectors than the stored ones, so the two cannot be compared. "
             "Run 'unipoly-store embed' to recompute them."
@@ -79,7 +80,7 @@ def vectors_for(
     if new:
         from unipoly.featurise.many import featurise_many
 
-        caption, conformer = (any(name in needing for name in columns) for needing in (TEXT_VECTORS, SHAPED_VECTORS))
+        caption, conformer = needs_caption(columns), needs_conformer(columns)
         records = featurise_many((Job.only(each, caption=caption, conformer=conformer) for each in new), workers)
         for chunk, vectors in embed_records(records, store_embedder(state, device, columns), columns):
             parts.append(embedding_rows(state.space, [None] * len(chunk), chunk, vectors).select(columns))

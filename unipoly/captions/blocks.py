@@ -5,12 +5,10 @@ must also have: all of those between semicolons, and any of those between bars. 
 next to an aromatic one.
 """
 
-import csv
 from functools import cache, lru_cache
-from importlib import resources
 from typing import NamedTuple
 
-from unipoly.library.tables import split_cell
+from unipoly.library.tables import read_table, split_cell
 
 
 class Block(NamedTuple):
@@ -26,11 +24,9 @@ class Block(NamedTuple):
 @cache
 def all_blocks() -> tuple[Block, ...]:
     """Every row of the table."""
-    with resources.files(__package__).joinpath("blocks.csv").open(encoding="utf-8") as file:
-        _, *rows = csv.reader(file)
     return tuple(
         Block(name, split_cell(others), tuple(frozenset(need.split("|")) for need in split_cell(needs)), *rest)
-        for name, others, needs, *rest in rows
+        for name, others, needs, *rest in read_table("blocks.csv", __package__)
     )
 
 

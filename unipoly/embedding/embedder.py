@@ -17,7 +17,7 @@ from unipoly.knowledge.teachers import Teachers
 from unipoly.models.config import ModelConfig
 from unipoly.models.folder import model_id, read_card, read_config
 from unipoly.models.inputs import stack
-from unipoly.models.modalities import KNOWLEDGE, TEXT_VECTORS, VECTORS
+from unipoly.models.modalities import KNOWLEDGE, needs_caption, needs_networks
 from unipoly.models.reader import Reader, parts_of
 from unipoly.models.registry import KINDS, PRESETS, SOURCES
 from unipoly.records import Record
@@ -83,9 +83,7 @@ class Embedder:
 
     def compute(self, records: Sequence[Record], wanted: Collection[str]) -> dict[str, np.ndarray]:
         """Return at least the ``wanted`` results of ``embed``, running no network that they do not need."""
-        if any(name in wanted for name in (*VECTORS, *TEXT_VECTORS)):
-            return self.embed(records, text=any(name in wanted for name in TEXT_VECTORS))
-        return self._knowledge(records)
+        return self.embed(records, text=needs_caption(wanted)) if needs_networks(wanted) else self._knowledge(records)
 
     def embed(self, records: Sequence[Record], text: bool = True) -> dict[str, np.ndarray]:
         """Return float32 arrays with a row for each of one or more records.

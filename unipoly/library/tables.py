@@ -1,12 +1,12 @@
-"""Reading the CSV files of this folder."""
+"""Reading the CSV files that ship in the package."""
 
 import csv
 from importlib import resources
 
 
-def read_table(name: str) -> list[list[str]]:
+def read_table(name: str, package: str = __package__) -> list[list[str]]:
     """The rows below the header."""
-    with resources.files(__package__).joinpath(name).open(encoding="utf-8") as file:
+    with resources.files(package).joinpath(name).open(encoding="utf-8") as file:
         return list(csv.reader(file))[1:]
 
 

@@ -19,8 +19,10 @@ def agreeing_prior(inputs: Inputs, targets: np.ndarray, column: int | None) -> i
     ``LEAST_SLOPE``. τ is ``SLOPE_DOUBT``. σ is the scatter about the line, but at least an estimate's usual error,
     since a family that spans less than that cannot contradict it.
     """
+    if column is None:
+        return None
     polymers, firsts = number_distinct(inputs.smiles)
-    if column is None or len(firsts) > MOST_POLYMERS:
+    if len(firsts) > MOST_POLYMERS:
         return None
     estimates = inputs.blocks[KNOWLEDGE][firsts, column].astype(float)
     labels = np.bincount(polymers, targets) / np.bincount(polymers)
