@@ -8,7 +8,7 @@ from unipoly.records import Job
 from unipoly_store.learning.asked import Needs
 from unipoly_store.learning.candidates import Candidate
 from unipoly_store.learning.labels import target_of
-from unipoly_store.learning.results import interval_columns
+from unipoly_store.learning.results import predicted_columns
 from unipoly_store.schemas.properties import BUILTIN, Property
 
 if TYPE_CHECKING:
@@ -53,6 +53,6 @@ class BuiltInEstimates:
         records = list(featurise_many((Job.only(str(one.key)) for one in candidates), self.workers))
         entries = [estimated_properties()[name] for name in self.properties]
         return [
-            {"property": entry.name, "unit": entry.unit, "head": BUILT_IN} | interval_columns(target_of(entry), each)
+            {"property": entry.name, "unit": entry.unit, "head": BUILT_IN} | predicted_columns(target_of(entry), each)
             for entry, each in zip(entries, _shipped().estimate(records, self.properties), strict=True)
         ]

@@ -17,14 +17,17 @@ from unipoly_store.learning.asked import Needs
 from unipoly_store.learning.candidates import Candidate
 from unipoly_store.learning.dataset import as_inputs, columns_for
 from unipoly_store.learning.labels import helper_matrix, read_labels, target_of
-from unipoly_store.learning.results import helper_names, interval_columns
+from unipoly_store.learning.results import helper_names, predicted_columns
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.compute import vectors_for
 from unipoly_store.vectors.rows import stored_jobs
 from unipoly_store.views.connection import connect
 
 Columns = dict[str, Any]
-"""One property's result fields: each a value for every candidate, or one string or None for them all."""
+"""One property's result fields: each a value for every candidate, or one string or None for them all.
+
+``forecast`` is the ``Forecast`` behind ``value``, ``lower`` and ``upper``.
+"""
 
 
 class SavedHeads:
@@ -74,7 +77,7 @@ class SavedHeads:
             columns["helpers"] = helper_names(card.helpers, measured)
         if self.evidence:
             columns["evidence"] = self._nearest(fitted, inputs, entry.unit)
-        return columns | interval_columns(target_of(entry), fitted.predictor.predict(inputs))
+        return columns | predicted_columns(target_of(entry), fitted.predictor.predict(inputs))
 
     def _nearest(self, fitted: saved.FittedHead, inputs: Inputs, unit: str | None) -> pa.Array:
         """For each polymer, the most similar ones that the head was trained on, with their measured values."""

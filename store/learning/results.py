@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
+from unipoly.labels.forecast import Forecast
 from unipoly.labels.scores import score
 from unipoly.labels.target import Target
 from unipoly_store.learning.labels import Labels
@@ -29,7 +30,12 @@ SCORES = pa.schema(
 
 def interval_columns(target: Target, estimates: "Estimates") -> dict[str, np.ndarray]:
     """``value``, ``lower``, ``upper`` and ``in_domain``, in the stored unit."""
-    return target.interval(estimates.value, estimates.half_width) | {"in_domain": estimates.in_domain}
+    return Forecast(target, estimates.value, estimates.half_width).interval() | {"in_domain": estimates.in_domain}
+
+
+def predicted_columns(target: Target, estimates: "Estimates") -> dict[str, Any]:
+    """``interval_columns``, and the ``forecast`` that they come from."""
+    return interval_columns(target, estimates) | {"forecast": Forecast(target, estimates.value, estimates.half_width)}
 
 
 def helper_names(names: Sequence[str], measured: np.ndarray) -> list[str]:

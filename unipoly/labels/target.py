@@ -28,11 +28,6 @@ class Target:
         """Undo ``to_model_scale``, and keep within what is physically possible."""
         return np.clip(10 ** np.clip(values, -300, 300) if self.log else values, *self.possible)
 
-    def interval(self, value: np.ndarray, half_width: np.ndarray) -> dict[str, np.ndarray]:
-        """``value``, ``lower`` and ``upper`` in ``unit``, from an interval that is symmetric on the model's scale."""
-        signs = {"value": 0, "lower": -1, "upper": 1}
-        return {name: self.to_stored_unit(value + sign * half_width) for name, sign in signs.items()}
-
 
 def centre_and_spread(targets: np.ndarray) -> tuple[float, float]:
     """The mean and standard deviation for z-scoring. Labels that are all equal are scaled by one."""

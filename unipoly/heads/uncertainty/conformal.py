@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-COVERAGE = 0.9
+from unipoly.labels.forecast import COVERAGE
+
 NORMAL_REACH = 1.645  # The half-width of such an interval for normal errors, in standard deviations.
 FLOOR = 0.15  # Added to novelty: even a familiar polymer's label has noise.
 MOST_WEIGHT = 10.0  # A polymer counts for its rows in a calibration, up to this many times the median.

@@ -20,6 +20,7 @@ from unipoly.heads.saving import archive
 from unipoly.heads.uncertainty.conformal import Calibration
 from unipoly.heads.uncertainty.domain import Domain
 from unipoly.knowledge.teachers import Teachers
+from unipoly.labels.forecast import Forecast
 from unipoly.labels.target import Target
 from unipoly.models.devices import pick_device
 from unipoly.models.folder import ModelCard, not_a_model
@@ -56,6 +57,7 @@ class Predictions:
     upper: np.ndarray
     in_domain: np.ndarray
     unit: str | None
+    forecast: Forecast
 
 
 def save_finetuned(
@@ -105,8 +107,8 @@ class FinetunedModel:
         value = scores[:, self.properties.index(property)].astype(float) * output.spread + output.centre
         novelty, in_domain = output.domain.judge(inputs)
         target = Target(property, output.unit, output.log, (output.possible[0], output.possible[1]))
-        interval = target.interval(value, output.calibration.half_widths(novelty))
-        return Predictions(**interval, in_domain=in_domain, unit=output.unit)
+        forecast = Forecast(target, value, output.calibration.half_widths(novelty))
+        return Predictions(**forecast.interval(), in_domain=in_domain, unit=output.unit, forecast=forecast)
 
     @cached_property
     def _regressor(self) -> PropertyNetwork:
