@@ -1,14 +1,17 @@
 """The polymers to predict, in chunks and in order: typed ones, the rows of a file, or all that are stored."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
+
+import pyarrow as pa
 
 from unipoly.errors import StructureError
 from unipoly.support.batching import batched
-from unipoly_store.reading.listing import ReadingOptions, listed_rows
+from unipoly_store.reading.formats.frames import Data
+from unipoly_store.reading.listing import ReadingOptions, plan_listing
+from unipoly_store.reading.rows import Row
 from unipoly_store.schemas.settings import Setting
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.rows import canonical_text
@@ -16,6 +19,7 @@ from unipoly_store.views.connection import connect
 
 if TYPE_CHECKING:
     from unipoly.chem.statement import Statement
+    from unipoly_store.reading.plans.own_columns import OwnRow
 
 CHUNK_SIZE = 1024  # Large enough to repay starting the workers, small enough for progress to show.
 _NO_SHARES = "Its shares are unknown, so it cannot be predicted. Give them, as in A 70 mol% + B 30 mol%."
@@ -33,6 +37,7 @@ class Candidate:
     source_row: int | None = None
     reason: str | None = None
     setting: Setting = ()
+    own: "OwnRow | None" = field(default=None, compare=False, repr=False)  # For ``own_table``.
 
 
 def typed_candidates(state: State, smiles: str | Sequence[str]) -> Iterator[list[Candidate]]:
@@ -45,16 +50,29 @@ def typed_candidates(state: State, smiles: str | Sequence[str]) -> Iterator[list
     return _identified(state, (_composed(Candidate(text), partial(read_statement, text)) for text in texts))
 
 
-def file_candidates(state: State, file: Path, conditions: bool, reading: ReadingOptions) -> Iterator[list[Candidate]]:
-    """Stream a file of any format that ``ingest`` reads."""
-    candidates = (
-        _composed(
-            Candidate(row.structure, name=next(iter(row.names), None), source_row=row.number, setting=row.setting),
-            row.stated,
-        )
-        for row in listed_rows(file, with_conditions=conditions, **reading)
-    )
-    return _identified(state, candidates)
+def file_candidates(
+    state: State, file: Data, conditions: bool, reading: ReadingOptions, *, keep: bool = False
+) -> Iterator[list[Candidate]]:
+    """Stream a table, or a file of any format that ``ingest`` reads. With ``keep``, each has its ``own`` cells."""
+    from unipoly_store.reading.plans.own_columns import OwnColumns
+
+    plan = plan_listing(file, conditions, reading)
+    columns = OwnColumns(plan.tables) if keep else None
+
+    def candidate(row: Row) -> Candidate:
+        name, own = next(iter(row.names), None), columns.of(row) if columns else None
+        return Candidate(row.structure, name=name, source_row=row.number, setting=row.setting, own=own)
+
+    return _identified(state, (_composed(candidate(row), row.stated) for row in plan.rows()))
+
+
+def own_table(candidates: Sequence[Candidate]) -> pa.Table:
+    """The input columns of some candidates of one file, with the same schema whichever they are.
+
+    It has no column if they were typed, stored, or read without ``keep``.
+    """
+    rows = [candidate.own for candidate in candidates if candidate.own]
+    return rows[0].columns.table(rows) if rows else pa.table({})
 
 
 def stored_candidates(state: State) -> Iterator[list[Candidate]]:

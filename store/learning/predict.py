@@ -149,7 +149,7 @@ def _predict_chunk(predictor: "Source", chunk: list[Candidate], schema: pa.Schem
         return pa.concat_tables(_predict_chunk(predictor, part, schema) for part in parts)
     unreadable = np.array([bool(candidate.reason) for candidate in chunk])
     places = pa.array(np.cumsum(~unreadable) - 1, mask=unreadable)
-    described = pa.Table.from_pylist([vars(candidate) | {"setting": None} for candidate in chunk])
+    described = pa.Table.from_pylist([vars(candidate) | {"setting": None, "own": None} for candidate in chunk])
     tables = []
     for result in results:
         columns = [

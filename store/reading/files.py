@@ -12,6 +12,7 @@ from typing import Any
 
 from unipoly.chem.statement import Basis
 from unipoly.errors import UnipolyError
+from unipoly_store.reading.formats.frames import Data, Frame, Origin, origin_of
 from unipoly_store.reading.formats.registry import read_sheets
 from unipoly_store.reading.options import Options
 from unipoly_store.reading.plans.row_reader import RowReader
@@ -35,7 +36,7 @@ class FilePlan:
     (what, how it was taken) for the summary, and are complete once the rows have been read.
     """
 
-    path: Path
+    path: Origin
     columns: list[ColumnPlan]
     properties: dict[str, Property]
     units_read: dict[str, str]
@@ -51,7 +52,7 @@ class FilePlan:
 
 
 def plan_files(
-    paths: Sequence[str | Path],
+    paths: Sequence[Data],
     *,
     columns: Mapping[str, str],
     units: Mapping[str, str],
@@ -77,9 +78,9 @@ def plan_files(
 
     def plan_each(options: Options) -> list[FilePlan]:
         plans, held, questions = [], dict(known), []
-        for path in paths:
+        for path in origins:
             try:
-                plans.append(_plan(Path(path), Resolver(held, replace(options, used=set())), structures_only))
+                plans.append(_plan(path, Resolver(held, replace(options, used=set())), structures_only))
             except UnipolyError as error:
                 questions.append(str(error))
                 continue
@@ -89,13 +90,14 @@ def plan_files(
             raise UnipolyError(_listed(list(dict.fromkeys(questions))))
         return plans
 
+    origins = [origin_of(path) for path in paths]
     options = Options(columns, units, log, shares, monomers, encoding, with_conditions)
     plans = plan_each(options)
     corrections = options.contradicted - options.filling
     return plan_each(replace(options, overriding=corrections)) if corrections else plans
 
 
-def plan_file(path: str | Path, **options: Any) -> FilePlan:
+def plan_file(path: Data, **options: Any) -> FilePlan:
     """``plan_files`` for one file."""
     return plan_files([path], **options)[0]
 
@@ -108,11 +110,12 @@ def _listed(questions: list[str]) -> str:
     return "\n".join([f"{len(questions)} things must be settled first:", *lines, *more])
 
 
-def _plan(path: Path, resolver: Resolver, structures_only: bool) -> FilePlan:
+def _plan(path: Origin, resolver: Resolver, structures_only: bool) -> FilePlan:
     notes: list[tuple[str, str]] = []
     with _readable(path):
         tables = _tables(path, resolver.options)
         if structures_only:
+            tables = [replace(table, keeps_blank_rows=isinstance(path, Frame)) for table in tables]
             plans = [plan_structures(table, resolver, notes) for table in tables]
         else:
             plans = [plan_table(table, resolver, _title(path, table, len(tables)), notes) for table in tables]
@@ -124,10 +127,10 @@ def _plan(path: Path, resolver: Resolver, structures_only: bool) -> FilePlan:
     return FilePlan(path, description, resolver.properties, resolver.units_read, resolver.options.used, plans, notes)
 
 
-def _tables(path: Path, options: Options) -> list[Table]:
+def _tables(path: Origin, options: Options) -> list[Table]:
     sheets = [sheet for sheet in read_sheets(path, options.encoding) if any(any(cells) for _, cells in sheet.records())]
     if not sheets:
-        raise UnipolyError(f"{path.name} is empty. Give a file with a column of repeat-unit SMILES.")
+        raise UnipolyError(f"{path.name} is empty. Give a table with a column of repeat-unit SMILES.")
     places = [f"{path.name}, sheet '{sheet.name}'" if len(sheets) > 1 else path.name for sheet in sheets]
     tables = [find_table(sheet, place, options) for sheet, place in zip(sheets, places, strict=True)]
     if not any(tables):
@@ -141,8 +144,10 @@ def _tables(path: Path, options: Options) -> list[Table]:
     return [table for table in tables if table is not None]
 
 
-def _title(path: Path, table: Table, tables: int) -> str:
+def _title(path: Origin, table: Table, tables: int) -> str:
     """What a generic header stands for: the file's name, or the sheet's where several have names of their own."""
+    if isinstance(path, Frame):
+        return path.title or ""
     sheet = table.sheet.name
     if tables > 1 and sheet and not re.fullmatch(r"(sheet|tabelle|feuil|hoja) ?\d+", sheet, re.IGNORECASE):
         return sheet
@@ -151,7 +156,7 @@ def _title(path: Path, table: Table, tables: int) -> str:
 
 
 @contextmanager
-def _readable(path: Path) -> Iterator[None]:
+def _readable(path: Origin) -> Iterator[None]:
     """Turn a failure to read the file into a message."""
     try:
         yield

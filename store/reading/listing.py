@@ -1,11 +1,14 @@
 """A file as a list of polymers: queries, candidates, captions or a corpus. No property is read."""
 
 from collections.abc import Iterator, Mapping
-from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from unipoly.chem.statement import Basis
 from unipoly_store.reading.rows import Row
+
+if TYPE_CHECKING:
+    from unipoly_store.reading.files import FilePlan
+    from unipoly_store.reading.formats.frames import Data
 
 
 class ReadingOptions(TypedDict, total=False):
@@ -18,12 +21,16 @@ class ReadingOptions(TypedDict, total=False):
     encoding: str | None
 
 
-def listed_rows(file: str | Path, *, with_conditions: bool = False, **options: Unpack[ReadingOptions]) -> Iterator[Row]:
-    """Stream a file's rows in order. Any question about the file is raised before the first."""
+def listed_rows(file: "Data", *, with_conditions: bool = False, **options: Unpack[ReadingOptions]) -> Iterator[Row]:
+    """Stream the rows of a file or table in order. Any question about it is raised before the first."""
+    return plan_listing(file, with_conditions, options).rows()
+
+
+def plan_listing(file: "Data", with_conditions: bool, options: ReadingOptions) -> "FilePlan":
+    """How ``listed_rows`` reads a file or table."""
     from unipoly_store.reading.files import plan_file
 
     if unknown := options.keys() - ReadingOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     given = {"columns": {}, "units": {}, **options}
-    plan = plan_file(Path(file).expanduser(), known={}, structures_only=True, with_conditions=with_conditions, **given)
-    return plan.rows()
+    return plan_file(file, known={}, structures_only=True, with_conditions=with_conditions, **given)

@@ -1,5 +1,6 @@
 """What reading a file yields."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from unipoly.chem.statement import Statement
@@ -61,6 +62,7 @@ class Row:
     sheet: str | None = None
     setting: Setting = ()  # The conditions that the row's own columns state.
     statement: Statement | None = None  # None if ``structure`` says it all.
+    cells: Sequence[str] = field(default=(), compare=False, repr=False)  # All of them, as they stand in the file.
 
     def stated(self) -> Statement:
         """What the row says of its polymer, for ``compose``. Raises ``StructureError`` if it is set aside."""

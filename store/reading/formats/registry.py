@@ -7,6 +7,7 @@ from pathlib import Path
 from unipoly.errors import UnipolyError
 from unipoly_store.reading.formats.content import check_encoding, check_gzip, open_bytes
 from unipoly_store.reading.formats.delimited import read_delimited
+from unipoly_store.reading.formats.frames import Frame, Origin
 from unipoly_store.reading.formats.json_records import read_json
 from unipoly_store.reading.formats.parquet import read_parquet
 from unipoly_store.reading.formats.sdf import read_sdf
@@ -21,11 +22,13 @@ _FORMATS: tuple[tuple[bytes, Callable[[Path, str | None], list[Sheet]]], ...] = 
 )
 
 
-def read_sheets(path: Path, encoding: str | None = None) -> list[Sheet]:
-    """The sheets of a file. What no other format claims is read as delimited text.
+def read_sheets(path: Origin, encoding: str | None = None) -> list[Sheet]:
+    """The sheets of a file or table. What no other format claims is read as delimited text.
 
     ``encoding`` names the encoding of a text file. Without it, the bytes must show UTF-8, UTF-16 or Windows-1252.
     """
+    if isinstance(path, Frame):
+        return [path.sheet]
     if not path.is_file():
         cause = "is not a regular file" if path.exists() else "does not exist"
         raise UnipolyError(f"{path} {cause}. Give the path of a table or a .smi file.")

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+import pyarrow as pa
+
 from unipoly_store.reading.cells.text import PADDING
 
 NumberedCells = tuple[int, list[str]]  # The row's number in the user's editor, and its cells without padding.
@@ -27,12 +29,14 @@ class Sheet:
     """A grid of cells. ``records`` starts a fresh pass over it at each call.
 
     ``headers`` is set by formats that name their columns, and ``separator`` by those in which cells can slip sideways.
+    ``schema`` is set by those whose columns have types.
     """
 
     records: Callable[[], Iterator[NumberedCells]]
     name: str | None = None
     headers: list[str] | None = None
     separator: str | None = None
+    schema: pa.Schema | None = None
 
 
 def cell_text(value: object) -> str:

@@ -44,7 +44,7 @@ class RowReader:
 
     def __iter__(self) -> Iterator[Row]:
         for number, cells in self._table.body():
-            row = Row(number, cells[self._table.structure], sheet=self._sheet)
+            row = Row(number, cells[self._table.structure], sheet=self._sheet, cells=cells)
             if isinstance(cells, Damaged):
                 row.set_aside, row.set_aside_cause = cells.reason, DAMAGED
             else:

@@ -40,6 +40,7 @@ class Table:
     widest: int
     sample: list[list[str]]
     stand_ins: tuple[int, ...] = ()
+    keeps_blank_rows: bool = False  # So that the results for a table in memory line up with its rows.
 
     def with_parts(self, parts: list[int]) -> "Table":
         """The table to survey for values: a row whose main cell is empty has a structure if a part is filled."""
@@ -71,6 +72,9 @@ class Table:
         shifts = self.sheet.separator is not None and bool(self.heading)
         check_all = shifts and not self.headers[-1]
         for number, cells in self.sheet.records():
+            if self.keeps_blank_rows:
+                yield number, cells
+                continue
             if number < self.first_row or not any(cells):
                 continue
             if len(cells) != width or check_all:
