@@ -1,6 +1,7 @@
 """The public class. Each method is the twin of the command with the same name."""
 
 from unipoly_store.captioning.caption import caption
+from unipoly_store.deciding.screen import screen
 from unipoly_store.export.export import export
 from unipoly_store.finetuning.evaluate import evaluate
 from unipoly_store.finetuning.finetune import finetune
@@ -48,6 +49,8 @@ class PolymerStore(Database):
     predict = predict
     finetune = finetune
     evaluate = evaluate
+
+    screen = screen
 
     export = export
     report = report

@@ -1,0 +1,71 @@
+"""Where candidates come from: a file or table, a sweep of compositions, a list of monomers, or the store."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import TypedDict
+
+import pyarrow as pa
+
+from unipoly.chem.statement import Basis
+from unipoly.errors import UnipolyError
+from unipoly_store.deciding.chunks import Chunk
+from unipoly_store.learning.candidates import file_candidates, own_table, stored_candidates
+from unipoly_store.reading.formats.frames import Data
+from unipoly_store.reading.listing import ReadingOptions
+from unipoly_store.storage.state import State
+
+
+class PoolOptions(TypedDict, total=False):
+    """The candidates, where no file has them, and how they are read. ``monomer`` is ``monomers`` of ``ingest``."""
+
+    mix: str | Sequence[str] | None
+    step: float | None
+    monomers: Data | Sequence[str] | None
+    columns: Mapping[str, str]
+    units: Mapping[str, str]
+    shares: Basis | None
+    monomer: Mapping[str, str]
+    encoding: str | None
+
+
+def open_pool(
+    state: State, file: Data | Sequence[str] | None, conditions: bool, options: PoolOptions
+) -> tuple[Iterator[Chunk], int | None]:
+    """The candidates in chunks, and their number where it is known. ``file`` may be a list of structures."""
+    if unknown := options.keys() - PoolOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    mix, shelf, step = options.get("mix"), options.get("monomers"), options.get("step")
+    if sum(each is not None for each in (file, mix, shelf)) > 1:
+        raise UnipolyError("Give one of a file, --mix and --monomers, or none of them for the store's polymers.")
+    if step is not None and mix is None:
+        raise UnipolyError("--step is for --mix. Give the monomers to mix, or leave it out.")
+    reading: ReadingOptions = {
+        "columns": options.get("columns", {}),
+        "units": options.get("units", {}),
+        "shares": options.get("shares"),
+        "monomers": options.get("monomer", {}),
+        "encoding": options.get("encoding"),
+    }
+    if file is not None:
+        data = pa.table({"input": pa.array(file, pa.string())}) if isinstance(file, list | tuple) else file
+        chunks = file_candidates(state, data, conditions, reading, keep=True)  # type: ignore[arg-type]
+        return (Chunk([replace(each, own=None) for each in chunk], own_table(chunk)) for chunk in chunks), None
+    if mix is None and shelf is None:
+        return _stored(state), state.count("polymers")
+    from unipoly_store.deciding.mix import mix_chunks
+    from unipoly_store.deciding.shelf import shelf_chunks
+    from unipoly_store.reading.options import Options
+    from unipoly_store.reading.structures.monomers import Monomers
+
+    monomers = Monomers(Options(**reading))
+    if shelf is not None:
+        return shelf_chunks(state, shelf, monomers), None
+    return mix_chunks(state, mix or "", step, reading["shares"] or "mol", monomers)
+
+
+def _stored(state: State) -> Iterator[Chunk]:
+    if not state.catalog.active_space:
+        raise UnipolyError(f"There is no store at {state.path}. Give a file of candidates, --mix or --monomers.")
+    schema = pa.schema([("polymer_id", pa.string()), ("name", pa.string())])
+    for chunk in stored_candidates(state):
+        yield Chunk(chunk, pa.table([[getattr(each, name) for each in chunk] for name in schema.names], schema=schema))
