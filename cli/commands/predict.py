@@ -35,7 +35,11 @@ if TYPE_CHECKING:
     callback=options.split_first,
     help="A condition, as in temperature=25C or solvent=toluene.  [default: typical values]",
 )
-@click.option("--where", metavar="SQL", help="Keep the result rows for which this holds (in stored units).")
+@click.option("--where", metavar="SQL", help="Keep the rows for which this holds, as in 'lower > 200 C'.")
+@click.option(
+    "--wide", is_flag=True, help="One row for each input: the file's own columns, then predicted_tg and so on."
+)
+@click.option("--keep-columns", is_flag=True, help="Put the file's own columns in front of each row.")
 @click.option("--head", metavar="KIND", help="A saved head, as 'info' lists it, or built-in.  [default: the newest]")
 @click.option("--model", type=click.Path(), metavar="DIR", help="Use this finetuned model instead of a head.")
 @click.option(
@@ -63,13 +67,15 @@ def predict(smiles: tuple[str, ...], output: str | None, **arguments: Any) -> No
     Example:
       unipoly-store predict --property tg --smiles '*CC(*)c1ccc(Cl)cc1' --evidence
       unipoly-store predict --property tg --smiles '*CC(*)Cl 70 mol% + *CC(*)C#N' --at mn=20kg/mol
-      unipoly-store predict --property tg --file candidates.csv --where 'in_domain AND lower > 450'
+      unipoly-store predict --property tg --file candidates.csv --where 'in_domain AND lower > 180 C'
+      unipoly-store predict --property tg,density --file candidates.csv --wide --output predicted.xlsx
     """
     from unipoly_store.export.tables import table_writer
+    from unipoly_store.reading.rows import is_own
 
     if output is not None:
         table_writer(output)
-    options.remind_of_kelvin(arguments["where"])
+    options.remind_of_kelvin(arguments["where"], arguments["property"])
     streams = output is None and options.remembered("format") == "csv"
     arguments["smiles"] = smiles[0] if len(smiles) == 1 else smiles or None
     with progress_bars() as progress:
@@ -78,8 +84,9 @@ def predict(smiles: tuple[str, ...], output: str | None, **arguments: Any) -> No
         )
     if streams:
         return
-    empty = [name for name in ("name", "reason") if rows[name].null_count == rows.num_rows]
-    hidden = ("smiles", "polymer_id", "source_row", *empty)
+    ours = [field.name for field in rows.schema if not is_own(field)]
+    empty = [name for name in ("name", "reason") if name in ours and rows[name].null_count == rows.num_rows]
+    hidden = tuple(name for name in ("smiles", "polymer_id", "source_row", *empty) if name in ours)
     if output is None and arguments["evidence"] and options.remembered("format") in (None, "table"):
         for index in range(rows.num_rows):
             emit(rows.slice(index, 1), record=True, hide=hidden)

@@ -21,7 +21,7 @@ from unipoly_store.cli.output.emit import emit_or_save
     show_default=True,
     help="fused, fused_structure, smiles, graph, geometry, fingerprint, text or tanimoto.",
 )
-@click.option("--where", metavar="SQL", help="A condition on properties (in stored units), names or descriptors.")
+@click.option("--where", metavar="SQL", help="A condition, as in 'tg > 200 C AND fluorine_fraction = 0'.")
 @click.option("--contains", metavar="SMARTS", help="A substructure, which may span repeat units.")
 @click.option("--has-unit", multiple=True, metavar="SMILES|MONOMER", help="A unit that each hit must hold.")
 @click.option("--show", multiple=True, metavar="COLUMNS", callback=options.split_names, help="Columns to add.")
@@ -36,7 +36,7 @@ def search(output: str | None, **arguments: Any) -> None:
 
     \b
     Example:
-      unipoly-store search --smiles '*CC(*)c1ccccc1' --where 'tg > 380'
+      unipoly-store search --smiles '*CC(*)c1ccccc1' --where 'tg > 100 C'
     """
     options.remind_of_kelvin(arguments["where"])
     hits = options.open_store().search(**arguments)

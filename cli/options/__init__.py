@@ -1,7 +1,6 @@
 """Options that several commands share."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
@@ -11,8 +10,6 @@ if TYPE_CHECKING:
     from unipoly_store import PolymerStore
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
-
-_TEMPERATURE = re.compile(r"(?:\b|_)(?:t[a-z]|temp\w*|value|lower|upper)(?:\b|_)", re.IGNORECASE)
 
 
 def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
@@ -32,10 +29,13 @@ def open_store() -> "PolymerStore":
     return PolymerStore(remembered("store"))
 
 
-def remind_of_kelvin(where: str | None) -> None:
-    """``--celsius`` changes only what is shown, which is easy to forget beside a condition."""
-    if where and remembered("celsius") and _TEMPERATURE.search(where) and "celsius(" not in where.lower():
-        click.echo("Note: temperatures in --where are in K. For °C, write it as: celsius(tg) > 200", err=True)
+def remind_of_kelvin(where: str | None, properties: Sequence[str] | None = None) -> None:
+    """``--celsius`` changes only what is shown. Refuse a bare number that looks like °C, and explain others."""
+    if where and remembered("celsius"):
+        from unipoly_store.views.where.kelvin import check_bare_temperatures
+
+        store = open_store()
+        check_bare_temperatures(store.read() if store.exists else None, where, properties or ())
 
 
 def split_names(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[str] | None:

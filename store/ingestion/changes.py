@@ -8,6 +8,8 @@ from unipoly_store.storage.catalog import Source
 from unipoly_store.storage.families import assign_families
 from unipoly_store.views.connection import Connection
 
+IN_MEMORY = "table:"  # The start of the ``path`` of a source that was no file.
+
 # What a source said, in the terms in which losing it would matter.
 _CLAIMS = """
 SELECT source_id, source_row, measurement_id AS claim, property || ' ' || raw AS text FROM {side}_reports
@@ -59,6 +61,23 @@ def refuse_changes(sources: Sequence[Source], lost: dict[int, tuple[int, str]]) 
                 f"gone or would be read differently, such as {example}. "
                 "Pass --replace to drop the earlier ones, or --append to keep both."
             )
+
+
+def refuse_edited_table(connection: Connection, table: Source, stored: Sequence[Source]) -> None:
+    """A new table with no name may be an earlier one with a few cells changed. Its values would then count twice."""
+    names = {source.id: source.name for source in stored if (source.path or "").startswith(IN_MEMORY)}
+    query = """
+        WITH own AS (SELECT measurement_id FROM new_reports WHERE source_id = $1)
+        SELECT source_id FROM stored_reports LEFT JOIN own USING (measurement_id)
+        WHERE list_contains($2::INT[], source_id) GROUP BY source_id
+        HAVING count(own.measurement_id) BETWEEN count(*) // 2 + 1 AND least(count(*), (SELECT count(*) FROM own)) - 1
+        ORDER BY source_id DESC LIMIT 1
+    """
+    for (earlier,) in connection.execute(query, [table.id, list(names)]).fetchall():
+        raise UnipolyError(
+            f"This table has most of the values of '{names[earlier]}', but not all. If it is a corrected version, pass "
+            f"source='{names[earlier]}' and replace=True. If it is other data, give it a source= of its own."
+        )
 
 
 def refuse_logarithms(

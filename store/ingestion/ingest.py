@@ -7,7 +7,7 @@ and values in one last step. A run that is killed has therefore stored whole pol
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 import pyarrow.compute as pc
 
@@ -19,6 +19,7 @@ from unipoly_store.ingestion import changes, sources
 from unipoly_store.ingestion.polymers import Engine, add_polymers
 from unipoly_store.ingestion.removal import drop_rows, settle
 from unipoly_store.ingestion.summary import IngestSummary, count_measurements, count_rejects
+from unipoly_store.reading.formats.frames import Data, Frame, Origin, is_table, origin_of
 from unipoly_store.schemas.properties import BUILTIN, Property
 from unipoly_store.storage.catalog import Catalog, Source
 from unipoly_store.storage.database import Database
@@ -31,13 +32,14 @@ if TYPE_CHECKING:
     from unipoly_store.ingestion.request import Request
     from unipoly_store.reading.files import FilePlan
 
-Files = str | Path | Iterable[str | Path]
+Files = Data | Iterable[Data]
 
 
 def ingest(
     store: Database,
     files: Files,
     *,
+    source: str | None = None,
     columns: Mapping[str, str] | None = None,
     units: Mapping[str, str] | None = None,
     shares: Basis | None = None,
@@ -63,6 +65,9 @@ def ingest(
     not say, ``monomers`` maps a monomer to the way in which it reacts or to its SMILES, and ``encoding`` is that of
     text files.
 
+    A pandas or Arrow table may stand for a file. ``source`` is then its name, by which it is known when it comes again.
+    Without one, it is named after its content.
+
     If a file has lost or changed something since its last ingest,
     ``replace`` deletes the earlier version's rows and ``append`` keeps both. With ``strict``, any reject stops the
     job. ``dry_run`` only fills the summary's ``columns``. ``captions="openai"`` sends each structure to a language
@@ -72,10 +77,9 @@ def ingest(
     """
     from unipoly_store.ingestion.request import Request
 
-    given = [Path(file).expanduser() for file in ([files] if isinstance(files, str | Path) else files)]
-    if not given or (replace and append) or captions not in ("offline", "openai"):
+    paths = _origins(files, source)
+    if not paths or (replace and append) or captions not in ("offline", "openai"):
         raise UnipolyError("Give at least one file, at most one of --replace and --append, and known captions.")
-    paths = list({path.resolve(): path for path in given}.values())
     request = Request(paths, columns or {}, units or {}, shares, monomers or {}, encoding, log, replace, strict)
     engine = Engine(model, device, workers, ray)
     state = store.read() if store.exists else State(store.path, Catalog())
@@ -97,6 +101,17 @@ def ingest(
     return summary
 
 
+def _origins(files: Files, source: str | None) -> list[Origin]:
+    """Each file or table once."""
+    is_one = isinstance(files, str | Mapping) or is_table(files) or not isinstance(files, Iterable)
+    given = [origin_of(each) for each in cast(Iterable[Data], [files] if is_one else files)]
+    if source is not None:
+        if len(given) != 1 or not isinstance(given[0], Frame) or not source.strip(" ./") or "/" in source:
+            raise UnipolyError("source= names one table in memory, and has no '/'. A file goes by its own name.")
+        return [Frame(given[0].table, source)]
+    return list({each.digest if isinstance(each, Frame) else each.resolve(): each for each in given}.values())
+
+
 def _store(
     transaction: Transaction,
     connection: Connection,
@@ -112,6 +127,9 @@ def _store(
     lost = changes.find_lost(connection, files)
     if not (request.replace or append):
         changes.refuse_changes(files, lost)
+    for file, source in zip(request.files, files, strict=True):
+        if isinstance(file, Frame) and not (file.title or append or source in transaction.catalog.sources):
+            changes.refuse_edited_table(connection, source, transaction.catalog.sources)
     planned = {name: entry for plan in plans for name, entry in plan.properties.items()}
     kept = set(lost) if append else set()
     replaced = [source for source in files if source.id not in kept]

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
 import pyarrow as pa
 
@@ -12,6 +11,7 @@ from unipoly.support.progress import Progress
 from unipoly_store.ingestion.sources import find_source
 from unipoly_store.ingestion.staging import Stage
 from unipoly_store.reading.files import FilePlan, plan_files
+from unipoly_store.reading.formats.frames import Origin
 from unipoly_store.schemas.properties import BUILTIN, Property
 from unipoly_store.storage.state import State
 from unipoly_store.views.connection import Connection, connect
@@ -21,7 +21,7 @@ from unipoly_store.views.connection import Connection, connect
 class Request:
     """The files, and the user's word on how to read them."""
 
-    files: Sequence[Path]
+    files: Sequence[Origin]
     columns: Mapping[str, str]
     units: Mapping[str, str]
     shares: Basis | None

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pyarrow.compute as pc
 
-from unipoly_store.ingestion.changes import set_families
+from unipoly_store.ingestion.changes import IN_MEMORY, set_families
+from unipoly_store.reading.formats.frames import Frame, Origin
 from unipoly_store.schemas.tables import SCHEMAS, SOURCE_TABLES
 from unipoly_store.storage.catalog import Catalog, Source
 from unipoly_store.storage.state import State
@@ -46,7 +47,7 @@ FROM read_rejects AS read JOIN files ON files.place = read.source_id;
 """
 
 
-def find_source(catalog: Catalog, store: Path, file: Path, *, unfinished: bool = False) -> Source | None:
+def find_source(catalog: Catalog, store: Path, file: Origin, *, unfinished: bool = False) -> Source | None:
     """The source that this file was before, if any. Or the one that stands in for it after an interruption."""
     path, relative = _paths(store, file)
     candidates = [source for source in catalog.sources if source.unfinished == unfinished]
@@ -55,25 +56,25 @@ def find_source(catalog: Catalog, store: Path, file: Path, *, unfinished: bool =
     return next(by_path, None) or next(moved_together, None)
 
 
-def assign_sources(transaction: Transaction, files: Sequence[Path]) -> list[Source]:
+def assign_sources(transaction: Transaction, files: Sequence[Origin]) -> list[Source]:
     """Each file's source. New ones are numbered and named, but join the catalog only with their rows."""
     known = list(transaction.catalog.sources)
     sources = []
     for file in files:
         source = find_source(transaction.catalog, transaction.path, file)
         if source is None:
-            source = Source(_next_id(known), _free_name(known, file), None, None)
+            source = Source(_next_id(known), _free_name(known, _label(file)), None, None)
             known.append(source)
         source.path, source.relative_path = _paths(transaction.path, file)
         sources.append(source)
     return sources
 
 
-def stand_ins(transaction: Transaction, files: Sequence[Path], sources: Sequence[Source]) -> dict[int, Source]:
+def stand_ins(transaction: Transaction, files: Sequence[Origin], sources: Sequence[Source]) -> dict[int, Source]:
     """For each file's source, the one that names its new polymers until its own rows are stored. None is registered."""
     known, found = [*transaction.catalog.sources, *sources], {}
     for file, source in zip(files, sources, strict=True):
-        name = _free_name(known, Path(f"{file.name} (unfinished)"))
+        name = _free_name(known, Path(f"{_label(file).name} (unfinished)"))
         new = Source(_next_id(known), name, source.path, source.relative_path, unfinished=True)
         found[source.id] = find_source(transaction.catalog, transaction.path, file, unfinished=True) or new
         known.append(found[source.id])
@@ -125,7 +126,14 @@ def write_rows(transaction: Transaction, connection: Connection, source: Source,
                 transaction.append(name, cursor.sql(query).to_arrow_reader(50_000).cast(schema))
 
 
-def _paths(store: Path, file: Path) -> tuple[str, str | None]:
+def _label(file: Origin) -> Path:
+    """A table in memory goes by the name that it was given, or else by its content."""
+    return Path(file.title or f"table-{file.digest[:8]}") if isinstance(file, Frame) else file
+
+
+def _paths(store: Path, file: Origin) -> tuple[str, str | None]:
+    if isinstance(file, Frame):
+        return f"{IN_MEMORY}{_label(file)}", None
     store, file = store.resolve(), file.resolve()
     return str(file), Path(os.path.relpath(file, store)).as_posix() if file.anchor == store.anchor else None
 

@@ -7,10 +7,10 @@ import duckdb
 import pyarrow as pa
 
 from unipoly.errors import UnipolyError
-from unipoly_store.overview.embed import add_embed_function
 from unipoly_store.overview.session import session
 from unipoly_store.storage.database import Database
 from unipoly_store.views.connection import user_sql
+from unipoly_store.views.functions import add_embed_function
 from unipoly_store.views.interrupt import interruptible
 
 _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN, duckdb.StatementType.MULTI)  # MULTI is PIVOT.

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+from duckdb import DuckDBPyRelation
 
 from unipoly.labels.conditions import Variable
 from unipoly.labels.target import Target
@@ -16,7 +17,7 @@ from unipoly_store.schemas.properties import Property
 from unipoly_store.schemas.settings import decode_setting
 from unipoly_store.storage.state import State
 from unipoly_store.views.connection import Connection, connect, user_sql
-from unipoly_store.views.definitions import DISTINCT_VALUES, IS_EXACT, MEASUREMENTS_WITH_SETTINGS, MEDIAN, literal
+from unipoly_store.views.definitions import DISTINCT_VALUES, IS_EXACT, MEDIAN, literal
 from unipoly_store.views.interrupt import interruptible
 
 Sample = tuple[str, tuple[Value, ...]]
@@ -92,19 +93,26 @@ def read_labels(state: State, entry: Property, where: str | None = None, variabl
 def chosen_measurements(state: State, entry: Property, where: str | None) -> Iterator[Connection]:
     """A connection whose table ``chosen`` has a property's measurements that can be learned from.
 
-    Bounds such as ``>300`` are left out, and so are copolymers of unknown shares. ``where`` may name any column of
-    ``measurements`` or ``polymers``, and query any view.
+    Bounds such as ``>300`` are left out, and so are copolymers of unknown shares.
     """
-    own = f"WHERE property = {literal(entry.name)} AND {IS_EXACT}"
     with connect(state, *([] if where else ["property_stats", "components"])) as connection:
-        offered = connection.sql(f"FROM {DISTINCT_VALUES} {own}")
-        with user_sql("--where"):
-            if where:
-                joined = f"FROM ({MEASUREMENTS_WITH_SETTINGS}) JOIN polymers USING (polymer_id) {own}"
-                offered = connection.sql(joined).filter(where)
+        with _offered(connection, state, entry, where) as offered:
             offered.select("polymer_id, property, value, setting").create_view("offered")
             interruptible(connection, lambda: connection.execute(_CHOSEN))
         yield connection
+
+
+@contextmanager
+def _offered(connection: Connection, state: State, entry: Property, where: str | None) -> Iterator[DuckDBPyRelation]:
+    if where:
+        from unipoly_store.views.where.condition import Where
+        from unipoly_store.views.where.stored import measurements_where
+
+        with measurements_where(connection, state, entry, Where(where)) as rows:
+            yield rows
+    else:
+        with user_sql("Reading the labels"):
+            yield connection.sql(f"FROM {DISTINCT_VALUES} WHERE property = {literal(entry.name)} AND {IS_EXACT}")
 
 
 def label_matrix(properties: Sequence[Labels], samples: Sequence[tuple[str | None, tuple[Value, ...]]]) -> np.ndarray:

@@ -5,12 +5,9 @@ from typing import Any
 
 import pyarrow as pa
 
-_SUFFIXES = {"value": "", "lower": "_lower", "upper": "_upper", "in_domain": "_in_domain"}
+from unipoly_store.views.wide import predicted_names
 
-
-def predicted_names(property: str) -> dict[str, str]:
-    """The wide name of each of ``value``, ``lower``, ``upper`` and ``in_domain``."""
-    return {part: f"predicted_{property}{suffix}" for part, suffix in _SUFFIXES.items()}
+__all__ = ["predicted_columns", "predicted_names"]
 
 
 def predicted_columns(property: str, unit: str | None, parts: Mapping[str, Any] | pa.Table) -> pa.Table:

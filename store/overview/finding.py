@@ -12,6 +12,7 @@ from unipoly_store.overview.naming import Claim, claims, describe_meanings
 from unipoly_store.reading.structures.recognition import looks_like_repeat_unit
 from unipoly_store.storage.lookup import find_ids
 from unipoly_store.storage.state import State
+from unipoly_store.views.functions import read_unit
 
 logger = logging.getLogger(__name__)
 
@@ -69,18 +70,6 @@ def _beyond_doubt(state: State, text: str) -> dict[str, Claim]:
 def _listed(state: State, ids: Collection[str]) -> str:
     rows = state.table("polymers", ["smiles", "polymer_id"], ids=ids).sort_by("smiles")[:_MOST_LISTED].to_pylist()
     return ", ".join(f"{row['smiles']} ({row['polymer_id']})" for row in rows)
-
-
-def read_unit(text: str) -> str:
-    """The canonical repeat unit that a SMILES names, or that a monomer's name or SMILES gives."""
-    if "*" not in text and not looks_like_repeat_unit(text.strip()):
-        from unipoly.chem.polymerisation.reactions import polymerise
-        from unipoly.library.monomers import read_monomer
-
-        text = polymerise([read_monomer(text).smiles])[0].unit
-    if len(components := read_polymer(text).components) > 1:
-        raise UnipolyError(f"'{text}' has several units. Give each one on its own.")
-    return components[0].smiles
 
 
 def holding_units(state: State, texts: Sequence[str]) -> set[str]:

@@ -3,9 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import pyarrow as pa
+
 from unipoly.chem.statement import Statement
 from unipoly.errors import StructureError
 from unipoly_store.schemas.settings import Setting
+
+OWN_COLUMN = {b"input": b""}  # The metadata of a result's field that holds one of the user's own columns.
+
+
+def is_own(field: pa.Field) -> bool:
+    """Whether a result's column is the user's, and so means nothing to us, whatever it is called."""
+    return OWN_COLUMN.keys() <= (field.metadata or {}).keys()
 
 
 @dataclass(slots=True)

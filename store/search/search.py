@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Unpack
 
 import pyarrow as pa
@@ -14,6 +13,7 @@ from unipoly.library.polymers import known_polymer
 from unipoly.models.modalities import MODALITIES
 from unipoly_store.overview.finding import holding_units
 from unipoly_store.overview.wide import details, matching_ids, shown_columns
+from unipoly_store.reading.formats.frames import Data, Tabular, texts_or_file
 from unipoly_store.reading.listing import ReadingOptions, listed_rows
 from unipoly_store.reading.rows import Row
 from unipoly_store.schemas.tables import VECTOR_COLUMNS
@@ -36,11 +36,11 @@ Ranker = Callable[[int, pa.Array | None], list[Hits]]
 
 def search(
     store: Database,
-    smiles: str | Sequence[str] | None = None,
+    smiles: str | Sequence[str] | Tabular | None = None,
     *,
     name: str | None = None,
     text: str | None = None,
-    file: str | Path | None = None,
+    file: Data | None = None,
     k: int = 10,
     by: str = "fused",
     where: str | None = None,
@@ -58,8 +58,8 @@ def search(
     name, similarity``. A search by ``name`` has ``match`` in place of ``similarity``. Where a hit has no name and the
     model-compiled library knows it, a column ``library_name`` follows the score.
 
-    For a list of structures or a ``file`` of them, ``input``
-    comes first, and one that cannot be read gives a single row with a ``reason``.
+    For a list of structures, or a ``file`` or a pandas or Arrow table of them, ``input`` comes first, and one that
+    cannot be read gives a single row with a ``reason``.
 
     >>> store.search("*CC(*)c1ccccc1", where="tg > 380", show=["tg", "formula"])
     """
@@ -70,6 +70,7 @@ def search(
         raise UnipolyError(f"-k is {k}. Ask for at least one result.")
     if (column := _COLUMN_OF.get(by.lower())) is None:
         raise UnipolyError(f"Cannot search by '{by}'. Use fused, fused_structure, {', '.join(MODALITIES)} or tanimoto.")
+    smiles, file = texts_or_file(smiles, file)
     draw_hits_in_notebook()
     state = store.read()
     shown = shown_columns(state, show)
@@ -88,11 +89,13 @@ def search(
         if reason:
             raise UnipolyError(reason)
         return _table(state, run(ranker), shown)
-    if smiles is None and file is None:
-        return _table(
-            state, run(_other_ranker(state, name, text, device)), shown, "similarity" if name is None else "match"
-        )
-    inputs = [Row(1, text) for text in smiles] if smiles is not None else list(listed_rows(str(file), **reading))
+    if file is not None:
+        inputs = list(listed_rows(file, **reading))
+    elif smiles is not None:
+        inputs = [Row(1, text) for text in smiles]
+    else:
+        ranker = _other_ranker(state, name, text, device)
+        return _table(state, run(ranker), shown, "similarity" if name is None else "match")
     ranker, reasons = _structure_ranker(state, inputs, column, device)
     return _batch_table(state, [row.structure for row in inputs], reasons, run(ranker), shown)
 

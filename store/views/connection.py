@@ -15,7 +15,6 @@ from unipoly_store.schemas.tables import SCHEMAS, VECTOR_SIZE, embeddings_schema
 from unipoly_store.storage.errors import ScanError, first_line
 from unipoly_store.storage.state import State
 from unipoly_store.views.definitions import view_definitions
-from unipoly_store.views.interrupt import interruptible
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -110,13 +109,6 @@ def register_catalog(connection: Connection, state: State) -> None:
     }
     connection.register("stored_sources", pa.table(source_columns))
     connection.register("stored_properties", pa.table(property_columns))
-
-
-def filter_rows(table: pa.Table, where: str) -> pa.Table:
-    """The rows of a result for which a user's SQL condition holds, in their order."""
-    with sandbox() as connection, user_sql("--where"):
-        keep = connection.from_arrow(table).select(duckdb.SQLExpression(where).cast(duckdb.sqltype("BOOLEAN")))
-        return table.filter(interruptible(connection, keep.to_arrow_table)[0])
 
 
 @contextmanager

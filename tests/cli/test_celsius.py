@@ -37,6 +37,14 @@ def test_rows_and_their_records_shift_by_what_they_measure():
     assert to_celsius(table.slice(0, 0)).num_rows == 0
 
 
+def test_conditions_in_words_shift_too():
+    texts = ["temperature=298.15 K (typical); delta_t=5 K; heating_rate=10 K/min; anneal=400 K", None]
+    assert to_celsius(pa.table({"conditions": texts}))[0].to_pylist() == [
+        "temperature=25 °C (typical); delta_t=5 K; heating_rate=10 K/min; anneal=126.85 °C",
+        None,
+    ]
+
+
 def test_a_stored_difference_keeps_its_size_in_every_output(own_store, write_csv, cli, tmp_path):
     own_store.ingest(write_csv("shifts.csv", "smiles,ΔT (K),Tcc (K)\n*CC(*)c1ccccc1,12,400\n"))
     polystyrene = ("--smiles", "*CC(*)c1ccccc1", "--celsius")

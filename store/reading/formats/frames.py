@@ -4,10 +4,11 @@ import hashlib
 import json
 import os
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias, TypeGuard
+from typing import Any, Protocol, TypeAlias, TypeGuard, cast
 
 import pyarrow as pa
 
@@ -59,6 +60,15 @@ def is_table(data: object) -> TypeGuard[Tabular]:
     """Whether this is a table or a column in memory, and not a path, a text or a plain list."""
     has_interface = hasattr(type(data), "__arrow_c_stream__") or hasattr(type(data), "__arrow_c_array__")
     return has_interface or isinstance(data, Frame) or _is_pandas(data)
+
+
+def texts_or_file(
+    smiles: str | Sequence[str] | Tabular | None, file: Data | None
+) -> tuple[str | Sequence[str] | None, Data | None]:
+    """A method's ``smiles`` and ``file``. A table or a ``Path`` that stands in the place of the first is the second."""
+    if is_table(smiles) or isinstance(smiles, os.PathLike):
+        return None, smiles
+    return cast(str | Sequence[str] | None, smiles), file
 
 
 def origin_of(data: Data) -> Origin:

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from unipoly_store.reading.formats.arrow import BatchCells
 from unipoly_store.reading.plans.table import TablePlan
-from unipoly_store.reading.rows import Row
+from unipoly_store.reading.rows import OWN_COLUMN, Row
 
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?(e[-+][0-9]+)?")
@@ -71,7 +71,7 @@ def beside(own: pa.Table, result: pa.Table) -> pa.Table:
                 name = f"input_{name}"
             taken.add(name)
         names.append(name)
-    fields = [field.with_name(name) for field, name in zip(own.schema, names, strict=True)]
+    fields = [field.with_name(name).with_metadata(OWN_COLUMN) for field, name in zip(own.schema, names, strict=True)]
     return pa.table([*own.columns, *result.columns], schema=pa.schema([*fields, *result.schema]))
 
 

@@ -5,7 +5,8 @@ import time
 import pyarrow as pa
 import pytest
 
-from unipoly_store.views.connection import filter_rows
+from unipoly_store.learning.candidates import Candidate
+from unipoly_store.learning.filtering import CandidateFilter
 
 # One task for DuckDB, of about a minute.
 LONG = "(SELECT sum(a.range * b.range) FROM range(120000) a, range(120000) b)"
@@ -13,7 +14,7 @@ RUNS = {
     "sql": lambda store: store.sql(f"SELECT {LONG}"),
     "search": lambda store: store.search("*CC*", where=f"tg < {LONG}"),
     "train": lambda store: store.train("tg", where=f"value < {LONG}"),
-    "predict": lambda store: filter_rows(pa.table({"value": [1]}), f"value < {LONG}"),
+    "predict": lambda store: CandidateFilter(store.read(), f"n < {LONG}", [])(pa.table({"n": [1]}), [Candidate("")]),
 }
 
 

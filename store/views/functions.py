@@ -29,8 +29,6 @@ def add_embed_function(connection: Connection, state: State) -> list[UnipolyErro
 
     @cache
     def unit(text: str) -> str:
-        from unipoly_store.overview.finding import read_unit
-
         try:
             return read_unit(text)
         except UnipolyError as error:
@@ -49,6 +47,21 @@ def add_embed_function(connection: Connection, state: State) -> list[UnipolyErro
     connection.execute("CREATE MACRO embed(s) AS embed_column(s, 'fused'), (s, c) AS embed_column(s, c)")
     connection.create_function("repeat_unit", unit, [text], text)
     return failures
+
+
+def read_unit(text: str) -> str:
+    """The canonical repeat unit that a SMILES names, or that a monomer's name or SMILES gives."""
+    from unipoly.chem.notations.registry import read_polymer
+    from unipoly_store.reading.structures.recognition import looks_like_repeat_unit
+
+    if "*" not in text and not looks_like_repeat_unit(text.strip()):
+        from unipoly.chem.polymerisation.reactions import polymerise
+        from unipoly.library.monomers import read_monomer
+
+        text = polymerise([read_monomer(text).smiles])[0].unit
+    if len(components := read_polymer(text).components) > 1:
+        raise UnipolyError(f"'{text}' has several units. Give each one on its own.")
+    return components[0].smiles
 
 
 def _compute(state: State, wanted: set[tuple[str, str]]) -> dict[tuple[str, str], list[float] | None]:

@@ -1,0 +1,34 @@
+"""A number without a unit is in K, which is easy to forget while results are shown in °C."""
+
+import logging
+from collections.abc import Sequence
+
+from unipoly.errors import UnipolyError
+from unipoly_store.schemas.properties import BUILTIN
+from unipoly_store.storage.state import State
+from unipoly_store.views.where import vocabulary as names
+from unipoly_store.views.where.condition import Where
+from unipoly_store.views.where.vocabulary import Meaning, Vocabulary
+
+logger = logging.getLogger(__name__)
+
+_ZERO_CELSIUS = 273.15
+
+
+def check_bare_temperatures(state: State | None, where: str, predicted: Sequence[str]) -> None:
+    """Refuse a bare number that would be below 0 °C, and say of any other what it is in °C.
+
+    ``value``, ``lower`` and ``upper`` are of the ``predicted`` properties, or of any if none is named.
+    """
+    known = state.catalog.properties if state else BUILTIN
+    wanted = {name.lower() for name in predicted}
+    rows = [entry for entry in known.values() if wanted & {entry.name, *entry.aliases}] or known.values()
+    vocabulary = Vocabulary(names.measured_names(known))
+    vocabulary.add(names.prediction_names(known.values()) | names.condition_names())
+    vocabulary.add(dict.fromkeys(("value", "lower", "upper"), Meaning(names.RESULT, by_property=tuple(rows))))
+    for name, number, is_sure in Where(where).bare_kelvins(vocabulary):
+        reading = f"{number:g} has no unit, so it is {number:g} K, which is {number - _ZERO_CELSIUS:g} °C"
+        fix = f"Write {number:g} C or {number:g} K."
+        if is_sure and number < _ZERO_CELSIUS:
+            raise UnipolyError(f"--celsius changes only what is shown. Beside {name} in --where, {reading}. {fix}")
+        logger.warning("In --where%s, %s. %s", "" if is_sure else f", where {name} is a temperature", reading, fix)
