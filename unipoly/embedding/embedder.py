@@ -9,13 +9,13 @@ import numpy as np
 from cachetools import LRUCache
 
 from unipoly.embedding.batches import run_batched
-from unipoly.embedding.cache import cache_folder
+from unipoly.embedding.graphs import FUSION, model_graph
 from unipoly.embedding.onnx_runner import OnnxRunner
 from unipoly.embedding.placement import Placement, Runner, batch_budget
 from unipoly.errors import UnipolyError
 from unipoly.knowledge.teachers import Teachers
 from unipoly.models.config import ModelConfig
-from unipoly.models.folder import model_id, read_card, read_config
+from unipoly.models.folder import WEIGHTS, model_id, read_card, read_config
 from unipoly.models.inputs import stack
 from unipoly.models.modalities import KNOWLEDGE, needs_caption, needs_networks
 from unipoly.models.reader import Reader, parts_of
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from unipoly.models.model import UniPoly
 
 SHIPPED = Path(__file__).parent.parent / "weights"
-_FUSION = "fusion"
 _CACHED_PIECES = 40_000  # Vectors, about 50 MB.
 
 
@@ -52,7 +51,7 @@ def resolve_model(name_or_dir: str | Path) -> Path:
 class Embedder:
     """Embeds records with the model in ``folder``, loading each network when it is first needed.
 
-    On the CPU, a model with no large encoder runs in ONNX Runtime. Everything else runs in torch.
+    On the CPU, a model whose architecture has shipped graphs runs in ONNX Runtime. Everything else runs in torch.
     """
 
     def __init__(self, folder: str | Path, device: str = "auto", threads: int | None = None) -> None:
@@ -148,7 +147,7 @@ class Embedder:
     def _fuse(self, vectors: np.ndarray, present: np.ndarray, device: str) -> np.ndarray:
         items = [{"vectors": row, "present": mask} for row, mask in zip(vectors, present, strict=True)]
         sizes = [present.shape[1]] * len(items)
-        fused, _ = run_batched(self._runner(_FUSION, device), items, stack, sizes, batch_budget(device))
+        fused, _ = run_batched(self._runner(FUSION, device), items, stack, sizes, batch_budget(device))
         if not np.isfinite(fused).all():
             raise UnipolyError(f"The model in {self.folder} gave vectors that are not finite. Train it again.")
         return fused
@@ -158,18 +157,17 @@ class Embedder:
 
     def _runner(self, part: str, device: str) -> Runner:
         if (part, device) not in self._runners:
-            if device == "cpu" and not self._large:
-                path = cache_folder(self.model_id) / f"{part}.onnx"
-                self._runners[part, device] = OnnxRunner(path, lambda: self._module(part).cpu(), self.threads)
+            if device == "cpu" and (graph := model_graph(self.config, part)).exists():
+                self._runners[part, device] = OnnxRunner(graph, self.folder / WEIGHTS, self.threads)
             else:
                 from unipoly.embedding.torch_runner import TorchRunner
 
-                mixed = part != _FUSION and KINDS[self.config.encoders[part].kind].large
+                mixed = part != FUSION and KINDS[self.config.encoders[part].kind].large
                 self._runners[part, device] = TorchRunner(self._module(part), device, self.threads, mixed)
         return self._runners[part, device]
 
     def _module(self, part: str) -> "nn.Module":
-        return self._model.fusion if part == _FUSION else self._model.branch(part)
+        return self._model.fusion if part == FUSION else self._model.branch(part)
 
     @cached_property
     def _large(self) -> bool:

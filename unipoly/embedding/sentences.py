@@ -1,28 +1,22 @@
 """The compact model's frozen text encoder. It reads a caption sentence by sentence, since captions share most."""
 
 import re
-import shutil
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from cachetools import LRUCache
 from tokenizers import Tokenizer
 
 from unipoly.embedding.batches import run_batched
-from unipoly.embedding.cache import cache_folder
+from unipoly.embedding.cache import encoder_file
+from unipoly.embedding.graphs import sentence_graph
 from unipoly.embedding.onnx_runner import OnnxRunner
 from unipoly.embedding.placement import Placement, Runner, batch_budget
 from unipoly.models.config import ModelConfig
-from unipoly.models.hub import encoder_id, locate
+from unipoly.models.hub import locate
 from unipoly.models.inputs import Arrays, Input
 from unipoly.models.tokens import encode_windows, pad, windowed
-from unipoly.support.files import atomic_path
-
-if TYPE_CHECKING:
-    from torch import nn
 
 CACHED_SENTENCES = 20_000  # About 35 MB.
 WINDOW = 256
@@ -63,31 +57,20 @@ class SentenceInput(Input):
         return [_unit_sum(part) for part in np.split(means * np.array(sizes, np.float32)[:, None], ends[:-1])]
 
     @cached_property
-    def _cache(self) -> Path:
-        return cache_folder(f"text-{encoder_id(self.options['source'])}")
-
-    @cached_property
     def _tokenizer(self) -> Tokenizer:
-        path = self._cache / "tokenizer.json"
-        if not path.exists():
-            with atomic_path(path) as partial:
-                shutil.copyfile(locate(self.options["source"]) / path.name, partial)
-        return windowed(Tokenizer.from_file(str(path)), WINDOW)
+        return windowed(Tokenizer.from_file(str(encoder_file(self.options["source"], "tokenizer.json"))), WINDOW)
 
     def _runner(self, device: str) -> Runner:
+        source = self.options["source"]
         if device not in self._runners:
-            if device == "cpu":
-                self._runners[device] = OnnxRunner(self._cache / "sentences.onnx", self._module, self.threads)
+            if device == "cpu" and (graph := sentence_graph(source)).exists():
+                self._runners[device] = OnnxRunner(graph, encoder_file(source, "model.safetensors"), self.threads)
             else:
                 from unipoly.embedding.torch_runner import TorchRunner
+                from unipoly.models.pretrained import MeanPooled
 
-                self._runners[device] = TorchRunner(self._module(), device, mixed=True)
+                self._runners[device] = TorchRunner(MeanPooled(locate(source)), device, mixed=device != "cpu")
         return self._runners[device]
-
-    def _module(self) -> "nn.Module":
-        from unipoly.models.pretrained import MeanPooled
-
-        return MeanPooled(locate(self.options["source"]))
 
 
 def _collate(items: Sequence[Arrays]) -> Arrays:

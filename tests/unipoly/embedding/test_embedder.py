@@ -10,7 +10,6 @@ import torch
 
 from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES
 from unipoly.chem.identity import canonical_smiles
-from unipoly.embedding import cache
 from unipoly.embedding.batches import run_batched
 from unipoly.embedding.embedder import Embedder, resolve_model
 from unipoly.embedding.sentences import split_sentences
@@ -19,8 +18,6 @@ from unipoly.errors import UnipolyError
 from unipoly.featurise import featurise
 from unipoly.models.hub import locate
 from unipoly.models.inputs import stack
-from unipoly.models.reader import Reader
-from unipoly.models.saving import load_model
 from unipoly.records import Job
 
 
@@ -61,21 +58,7 @@ def test_a_vector_is_the_same_alone_and_in_a_batch(embedder, vectors, model_reco
             np.testing.assert_allclose(alone[0], vectors[name][row], atol=2e-3)
 
 
-def test_an_export_traced_on_one_bare_atom_agrees_with_torch(embedder, model_records, tmp_path, monkeypatch):
-    monkeypatch.setenv("UNIPOLY_CACHE", str(tmp_path))
-    exported = Embedder(embedder.folder, "cpu")
-    exported.embed([model_records[6]], text=False)
-    next(tmp_path.rglob("fusion.onnx")).write_bytes(b"damaged")
-    records = [*model_records, replace(model_records[1], smiles="*" + "C(O)" * 200 + "*")]
-    model, reader = load_model(embedder.folder), Reader(embedder.config)
-    with torch.no_grad():
-        expected, _ = model(reader.collate(reader.read(records, model.config.modalities[:4])))
-    found = Embedder(embedder.folder, "cpu").embed(records, text=False)
-    np.testing.assert_allclose(found["fused_structure"], expected, atol=1e-3)
-    assert not {"fused", "text_vec", "caption_vec"} & set(found)
-
-
-def test_a_new_polymer_needs_no_torch_once_the_model_is_exported(vectors):
+def test_a_new_polymer_needs_no_torch(vectors):
     script = """
 import sys
 from unipoly.embedding.embedder import Embedder, resolve_model
@@ -157,16 +140,3 @@ def test_unusable_models_are_refused(embedder, tmp_path):
     for model, cause in causes.items():
         with pytest.raises(UnipolyError, match=cause):
             resolve_model(model)
-
-
-def test_exports_of_other_code_or_libraries_are_not_used(tmp_path, monkeypatch):
-    monkeypatch.setenv("UNIPOLY_CACHE", str(tmp_path))
-    monkeypatch.setattr(cache, "_PACKAGE", tmp_path)
-    monkeypatch.setattr(cache, "_exporter_id", cache._exporter_id.__wrapped__)
-    (tmp_path / "models").mkdir()
-    folders = []
-    for code, library in (("relu", "1"), ("relu", "1"), ("gelu", "1"), ("gelu", "2")):
-        (tmp_path / "models" / "gin.py").write_text(code)
-        monkeypatch.setattr(cache, "version", lambda _, library=library: library)
-        folders.append(cache.cache_folder("weights"))
-    assert folders[0] == folders[1] and len(set(folders)) == 3
