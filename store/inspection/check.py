@@ -6,6 +6,7 @@ from unipoly_store.inspection.conflicts import CONFLICTS
 from unipoly_store.inspection.damage import all_damage
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.repair import repair_store
+from unipoly_store.storage.state import State
 from unipoly_store.views.connection import connect
 
 _SCHEMA = pa.schema([(name, pa.string()) for name in ("kind", "issue", "polymer_id", "smiles", "name", "detail")])
@@ -38,8 +39,8 @@ def check(store: Database, *, repair: bool = False) -> pa.Table:
     """List what is wrong, one finding a row. No rows means that nothing is.
 
     ``kind`` is "integrity" for damage to the store, and "conflict" for data that disagree: samples of one polymer that
-    differ widely, Tg above Tm, or one name on two structures. ``repair`` first rebuilds what can be rebuilt without
-    loss: the catalog, indexes, and the tables that LanceDB reads.
+    differ widely, a value that looks mistyped, Tg above Tm, or one name on two structures. ``repair`` first rebuilds
+    what can be rebuilt without loss: the catalog, indexes, and the tables that LanceDB reads.
     """
     if repair:
         repair_store(store)
@@ -51,10 +52,23 @@ def check(store: Database, *, repair: bool = False) -> pa.Table:
         for kind, queries in (("integrity", _INTEGRITY), ("conflict", CONFLICTS))
         for issue, query in queries.items()
     ]
-    with connect(store.read()) as connection:
+    state = store.read()
+    findings.append("FROM slips")
+    with connect(state) as connection:
+        connection.register("slips", _slips(state))
         result = connection.sql(f"""
             SELECT {", ".join(_SCHEMA.names)} FROM ({" UNION ALL ".join(findings)})
             LEFT JOIN (SELECT polymer_id, smiles, name FROM polymers) USING (polymer_id)
             ORDER BY kind DESC, issue, detail, polymer_id
         """)
         return result.to_arrow_table()
+
+
+def _slips(state: State) -> pa.Table:
+    """The labels that ``train`` would leave out. A store that lacks vectors has other findings, and none of these."""
+    from unipoly_store.learning.problem import likely_slips
+
+    is_whole = state.count("embeddings") == state.count("polymers") > 0
+    found = likely_slips(state) if is_whole else []
+    rows = [{"kind": "conflict", "issue": "likely slip", **slip._asdict()} for slip in found]
+    return pa.Table.from_pylist(rows, _SCHEMA).select(["kind", "issue", "polymer_id", "detail"])

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from unipoly_store.learning.saved import list_heads
+from unipoly_store.learning.listing import list_heads
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.snapshot_files import saved_catalogs
 from unipoly_store.views.connection import connect

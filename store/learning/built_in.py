@@ -9,6 +9,7 @@ from unipoly_store.learning.asked import Needs
 from unipoly_store.learning.candidates import Candidate
 from unipoly_store.learning.labels import target_of
 from unipoly_store.learning.results import predicted_columns
+from unipoly_store.learning.saved import HeadCard
 from unipoly_store.schemas.properties import BUILTIN, Property
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ class BuiltInEstimates:
     """Uses the teachers of this release, whatever model a store has."""
 
     uses_helpers = False
+    cards: Sequence[HeadCard] = ()
 
     def __init__(self, properties: Sequence[str], workers: int | None) -> None:
         self.properties, self.workers = list(properties), workers
@@ -49,10 +51,12 @@ class BuiltInEstimates:
 
     def __call__(self, candidates: Sequence[Candidate]) -> list[dict[str, Any]]:
         from unipoly.featurise.many import featurise_many
+        from unipoly.heads.head import Prediction
 
         records = list(featurise_many((Job.only(str(one.key)) for one in candidates), self.workers))
         entries = [estimated_properties()[name] for name in self.properties]
         return [
-            {"property": entry.name, "unit": entry.unit, "head": BUILT_IN} | predicted_columns(target_of(entry), each)
+            {"property": entry.name, "unit": entry.unit, "head": BUILT_IN}
+            | predicted_columns(Prediction.of(target_of(entry), each))
             for entry, each in zip(entries, _shipped().estimate(records, self.properties), strict=True)
         ]

@@ -1,5 +1,6 @@
 """A picture of held-out predictions against measurements."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,17 +22,21 @@ def check_plot_path(path: Path) -> None:
         raise UnipolyError(f"There is no folder {path.parent} for the plot. Create it, or write somewhere else.")
 
 
-def save_parity_plot(path: Path, target: Target, held_out: pa.Table, scores: pa.Table) -> None:
-    """Draw one panel for each split, for the inputs of the first score."""
+def save_parity_plot(path: Path, scored: Sequence[tuple[Target, pa.Table, pa.Table]]) -> None:
+    """Draw a row for each property's held-out rows and scores: a panel for each split, for its first score's inputs."""
     from matplotlib.figure import Figure
 
-    shown = pc.field("inputs") == scores["inputs"][0]
-    panels = scores.filter(shown).to_pylist()
-    figure = Figure(figsize=(4.8 * len(panels), 4.8), layout="constrained")
-    for axes, scored in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
-        _draw(axes, target, held_out.filter(shown & (pc.field("split") == scored["split"])), scored)
+    rows = [scores.filter(pc.field("inputs") == scores["inputs"][0]).to_pylist() for _, _, scores in scored]
+    width = max(map(len, rows))
+    figure = Figure(figsize=(4.8 * width, 4.8 * len(rows)), layout="constrained")
+    for number, ((target, held_out, _), panels) in enumerate(zip(scored, rows, strict=True)):
+        for place, panel in enumerate(panels):
+            shown = (pc.field("inputs") == panel["inputs"]) & (pc.field("split") == panel["split"])
+            _draw(
+                figure.add_subplot(len(rows), width, number * width + place + 1), target, held_out.filter(shown), panel
+            )
     with atomic_path(path) as temporary:
-        figure.savefig(temporary, dpi=200)
+        figure.savefig(temporary, dpi=200 if len(rows) == 1 else 100)
 
 
 def _draw(axes: Any, target: Target, rows: pa.Table, scored: dict[str, Any]) -> None:
@@ -48,7 +53,10 @@ def _draw(axes: Any, target: Target, rows: pa.Table, scored: dict[str, Any]) -> 
     )
     ends = [min(measured.min(), predicted.min()), max(measured.max(), predicted.max())]
     axes.plot(ends, ends, color="grey", linewidth=0.8)
-    if target.log:
+    if target.offset:
+        axes.set_xscale("symlog", linthresh=target.offset)
+        axes.set_yscale("symlog", linthresh=target.offset)
+    elif target.log:
         axes.set(xscale="log", yscale="log")
     quantity = f"{target.name} ({target.unit})" if target.unit else target.name
     axes.set_xlabel(f"Measured {quantity}", parse_math=False)

@@ -16,7 +16,8 @@ from unipoly_store.learning import saved
 from unipoly_store.learning.asked import Needs
 from unipoly_store.learning.candidates import Candidate
 from unipoly_store.learning.dataset import as_inputs, columns_for
-from unipoly_store.learning.labels import helper_matrix, read_labels, target_of
+from unipoly_store.learning.known import measured_values
+from unipoly_store.learning.labels import read_labels
 from unipoly_store.learning.results import helper_names, predicted_columns
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.compute import vectors_for
@@ -72,12 +73,12 @@ class SavedHeads:
         fitted, entry = self._fitted[card.name()], self.state.catalog.properties[card.property]
         columns: Columns = {"property": entry.name, "unit": entry.unit, "head": card.head}
         if card.helpers:
-            measured = helper_matrix([self._helpers[name] for name in card.helpers], ids)
+            measured = measured_values([self._helpers[name] for name in card.helpers], ids)
             inputs = with_known(inputs, fitted.helpers, measured)
-            columns["helpers"] = helper_names(card.helpers, measured)
+            columns["helpers"] = helper_names(card.helpers, inputs.blocks["measured"])
         if self.evidence:
             columns["evidence"] = self._nearest(fitted, inputs, entry.unit)
-        return columns | predicted_columns(target_of(entry), fitted.predictor.predict(inputs))
+        return columns | predicted_columns(fitted.predict(inputs))
 
     def _nearest(self, fitted: saved.FittedHead, inputs: Inputs, unit: str | None) -> pa.Array:
         """For each polymer, the most similar ones that the head was trained on, with their measured values."""
@@ -104,6 +105,7 @@ class Finetuned:
     """Predicts with a folder that ``finetune`` wrote."""
 
     uses_helpers = False
+    cards: Sequence[saved.HeadCard] = ()
 
     def __init__(self, state: State, folder: Path, properties: Sequence[str], device: str, workers: int | None) -> None:
         from unipoly.training.finetune.model import FinetunedModel

@@ -1,4 +1,4 @@
-"""Gathering what a head is trained on: labels, features, helpers, and captions written from SMILES alone."""
+"""Gathering what a head is trained on: labels, features, and captions written from SMILES alone."""
 
 import logging
 from collections.abc import Sequence
@@ -12,16 +12,18 @@ from unipoly.errors import UnipolyError
 from unipoly.heads.estimator import HeadRecipe
 from unipoly.heads.features.inputs import Inputs
 from unipoly.heads.features.names import TEXT_FEATURES
-from unipoly.heads.known import helped
-from unipoly.heads.validation.folds import Problem
+from unipoly.heads.head import Problem
+from unipoly.heads.kinds.registry import DEFAULT_HEAD
+from unipoly.heads.vetting.slips import may_hold_slips
 from unipoly.labels.polymers import number_distinct
 from unipoly.models.modalities import KNOWLEDGE, VECTORS
 from unipoly.records import Facts
 from unipoly.support.progress import Progress
 from unipoly_store.learning.conditions import as_columns
 from unipoly_store.learning.dataset import stored_inputs
-from unipoly_store.learning.labels import Labels, helper_matrix, read_labels
-from unipoly_store.learning.variables import warn_of_taught_vectors
+from unipoly_store.learning.labels import Labels, read_labels
+from unipoly_store.learning.slips import Slip, describe_slips
+from unipoly_store.learning.variables import choose_variables, warn_of_taught_vectors
 from unipoly_store.schemas.properties import BUILTIN
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.compute import store_embedder
@@ -32,66 +34,60 @@ logger = logging.getLogger(__name__)
 LEAST_LABELS = 12
 
 
-def read_problem(state: State, recipe: HeadRecipe, labels: Labels, where: str | None) -> Problem:
-    """Read the labelled polymers' features, or say why nothing can be learned from them."""
+class SharedFeatures:
+    """The stored features of some polymers, read once for all the properties that they have."""
+
+    def __init__(self, state: State, recipe: HeadRecipe, ids: Sequence[str]) -> None:
+        self._row_of = {polymer_id: row for row, polymer_id in enumerate(dict.fromkeys(ids))}
+        self._inputs = stored_inputs(state, list(self._row_of), list(dict.fromkeys([*recipe.features, "morgan"])))
+
+    def __call__(self, ids: Sequence[str]) -> Inputs:
+        is_all = list(ids) == list(self._row_of)
+        return self._inputs if is_all else self._inputs.take(np.array([self._row_of[each] for each in ids]))
+
+
+def too_little(labels: Labels, where: str | None) -> str | None:
+    """Why nothing can be learned from these labels, if so."""
     name, count = labels.target.name, len(labels.ids)
     if count < LEAST_LABELS:
         sets = ", or sets of their conditions," if labels.variables else ""
         fix = "Loosen --where, or ingest more." if where else "Ingest more measurements."
-        raise UnipolyError(
-            f"Training needs {LEAST_LABELS} polymers{sets} with a value of {name}, and there are {count}. {fix}"
-        )
+        return f"Training needs {LEAST_LABELS} polymers{sets} with a value of {name}, and there are {count}. {fix}"
     if np.ptp(labels.values) == 0:
-        raise UnipolyError(
-            f"All {count:,} polymers have the same {name}, so there is nothing to learn. Check the data."
-        )
-    inputs = stored_inputs(state, labels.ids, list(dict.fromkeys([*recipe.features, "morgan"])))
-    inputs = replace(inputs, conditions=as_columns([values for _, values in labels.samples], labels.variables))
-    recipe = replace(recipe, conditions=labels.variables)
+        return f"All {count:,} polymers have the same {name}, so there is nothing to learn. Check the data."
+    return None
+
+
+def read_problem(state: State, recipe: HeadRecipe, labels: Labels, features: SharedFeatures) -> Problem:
+    """Put the labels beside their polymers' features and conditions."""
+    name, problem = labels.target.name, _plain_problem(recipe, labels, features)
+    recipe, inputs = problem.recipe, problem.inputs
     if KNOWLEDGE in recipe.features and name in BUILTIN and name in state.space.subjects:  # Their units are fixed.
         recipe = replace(recipe, prior=state.space.subjects.index(name))
     if set(recipe.features) & set(VECTORS):
         warn_of_taught_vectors(state, name)
         recipe = replace(recipe, seen=_seen_by_model(state, labels, inputs))
-    return Problem(recipe, inputs, labels.targets())
+    return replace(problem, recipe=recipe)
 
 
-def choose_helpers(state: State, labels: Labels, names: Sequence[str]) -> list[Labels]:
-    """The labels of each named property that enough of the training polymers have."""
-    entries = list(dict.fromkeys(map(state.find_property, names)))
-    target = labels.target.name
-    if any(entry.name == target for entry in entries):
-        raise UnipolyError(f"{target} cannot help to predict itself. Take it out of --use-known.")
-    offered = [read_labels(state, entry) for entry in entries]
-    overlaps = {helper.target.name: len(set(helper.ids) & set(labels.ids)) for helper in offered}
-    if entries and max(overlaps.values()) < helped.LEAST_OVERLAP:
-        raise UnipolyError(
-            f"--use-known needs {helped.LEAST_OVERLAP} polymers that have both {target} and a helper, and there are "
-            f"{max(overlaps.values())}. Name other properties, or ingest more."
-        )
-    for name, overlap in overlaps.items():
-        if overlap < helped.LEAST_OVERLAP:
-            logger.warning("%s is not used: only %d polymers have both it and %s.", name, overlap, target)
-    return [helper for helper in offered if overlaps[helper.target.name] >= helped.LEAST_OVERLAP]
+def likely_slips(state: State) -> list[Slip]:
+    """The labels of every property that a default ``train`` would leave out."""
+    recipe = HeadRecipe.checked(DEFAULT_HEAD, None, 0, state.space.subjects, is_shipped=True)
+    entries = [state.catalog.properties[name] for name in sorted(state.properties_in("reports"))]
+    every = (read_labels(state, entry, None, choose_variables(state, [entry], None, "auto")) for entry in entries)
+    doubtful = [each for each in every if not too_little(each, None) and may_hold_slips(each.target, each.values)]
+    if not doubtful:
+        return []
+    features, slips = SharedFeatures(state, recipe, [polymer_id for each in doubtful for polymer_id in each.ids]), []
+    for labels in doubtful:
+        slips += describe_slips(state, labels, _plain_problem(recipe, labels, features).vetted)
+    return slips
 
 
-def with_helpers(
-    state: State, problem: Problem, labels: Labels, helpers: Sequence[Labels], progress: Progress
-) -> tuple[Problem, list[helped.Helper]]:
-    """Model each helper from structure, and add what is known of it to the problem."""
-    measured = helper_matrix(helpers, labels.ids)
-    if columns := helped.determining_helpers(measured, problem.targets):
-        logger.warning(
-            "%s is all but determined by %s. Scores with these helpers show that relation, not skill on new polymers.",
-            labels.target.name,
-            ", ".join(helpers[column].target.name for column in columns),
-        )
-    models = []
-    for helper in helpers:
-        inputs = stored_inputs(state, helper.ids, problem.recipe.features)
-        models.append(helped.Helper.of(replace(problem.recipe, conditions=()), inputs, helper.targets()))
-        progress("Modelling helpers", len(models), len(helpers))
-    return replace(problem, inputs=helped.with_known(problem.inputs, models, measured)), models
+def _plain_problem(recipe: HeadRecipe, labels: Labels, features: SharedFeatures) -> Problem:
+    conditions = as_columns([values for _, values in labels.samples], labels.variables)
+    inputs = replace(features(labels.ids), conditions=conditions)
+    return Problem(replace(recipe, conditions=labels.variables), labels.target, inputs, labels.values)
 
 
 def with_bare_captions(state: State, problem: Problem, labels: Labels, device: str, progress: Progress) -> Problem:

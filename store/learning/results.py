@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from unipoly.labels.forecast import Forecast
-from unipoly.labels.scores import score
+from unipoly.labels.scores import beats_the_mean, score
 from unipoly.labels.target import Target
 from unipoly_store.learning.labels import Labels
+from unipoly_store.learning.saved import skill_in_words
 
 if TYPE_CHECKING:
-    from unipoly.heads.estimator import Estimates
+    from unipoly.heads.head import Prediction
     from unipoly.heads.validation.folds import FoldEstimates
 
 BASELINE = "baseline"
@@ -24,18 +24,14 @@ SCORES = pa.schema(
         *((name, pa.float64()) for name in ("r2", "r2_std", "mae", "rmse")),
         *((name, pa.string()) for name in ("unit", "split", "inputs")),
         ("coverage", pa.float64()),
+        *((name, pa.string()) for name in ("scale", "skill")),
     ]
 )
 
 
-def interval_columns(target: Target, estimates: "Estimates") -> dict[str, np.ndarray]:
-    """``value``, ``lower``, ``upper`` and ``in_domain``, in the stored unit."""
-    return Forecast(target, estimates.value, estimates.half_width).interval() | {"in_domain": estimates.in_domain}
-
-
-def predicted_columns(target: Target, estimates: "Estimates") -> dict[str, Any]:
-    """``interval_columns``, and the ``forecast`` that they come from."""
-    return interval_columns(target, estimates) | {"forecast": Forecast(target, estimates.value, estimates.half_width)}
+def predicted_columns(prediction: "Prediction") -> dict[str, Any]:
+    """``value``, ``lower``, ``upper`` and ``in_domain``, and the ``forecast`` that they come from."""
+    return prediction.columns() | {"forecast": prediction.forecast}
 
 
 def helper_names(names: Sequence[str], measured: np.ndarray) -> list[str]:
@@ -43,12 +39,14 @@ def helper_names(names: Sequence[str], measured: np.ndarray) -> list[str]:
     return [",".join(np.array(names)[present]) or "none" for present in ~np.isnan(measured)]
 
 
-def held_out_table(labels: Labels, folds: Sequence["FoldEstimates"], helpers: Sequence[str] | None) -> pa.Table:
-    """A row for each polymer, split and kind of inputs. ``helpers`` is the result of ``helper_names``."""
+def held_out_table(
+    labels: Labels, folds: Sequence["FoldEstimates"], helpers: Sequence[str] | None, slips: np.ndarray
+) -> pa.Table:
+    """A row for each label but the ``slips``, split and kind of inputs. ``helpers`` is from ``helper_names``."""
     parts = []
     for fold in folds:
         size = len(fold.rows)
-        for inputs, estimates in fold.estimates.items():
+        for inputs, prediction in fold.predictions.items():
             columns = {
                 "polymer_id": [labels.ids[row] for row in fold.rows],
                 "split": [fold.split] * size,
@@ -56,21 +54,19 @@ def held_out_table(labels: Labels, folds: Sequence["FoldEstimates"], helpers: Se
                 "inputs": [inputs] * size,
                 "helpers": pa.array([helpers and helpers[row] for row in fold.rows], pa.string()),
                 "measured": labels.values[fold.rows],
-                **interval_columns(labels.target, estimates),
-                BASELINE: pa.nulls(size, pa.float64())
-                if fold.baseline is None
-                else labels.target.to_stored_unit(fold.baseline),
+                **prediction.columns(),
+                BASELINE: pa.nulls(size, pa.float64()) if fold.baseline is None else fold.baseline,
             }
-            parts.append(pa.table(columns))
+            parts.append(pa.table(columns).filter(~np.isin(fold.rows, slips)))
     return pa.concat_tables(parts) if parts else pa.table({})
 
 
-def no_scores(target: Target, head: str, uses_helpers: bool) -> pa.Table:
+def no_scores(target: Target, head: str, uses_helpers: bool, has_skill: bool) -> pa.Table:
     """The one row of a head that was not cross-validated."""
     from unipoly.heads.validation.folds import KNOWN
 
     name = f"{head}+{KNOWN}" if uses_helpers else head
-    return pa.Table.from_pylist([{"property": target.name, "head": name, "n": 0, "unit": target.error_unit}], SCORES)
+    return pa.Table.from_pylist([_described(target, has_skill) | {"head": name, "n": 0}], SCORES)
 
 
 def score_table(target: Target, head: str, held_out: pa.Table) -> pa.Table:
@@ -81,11 +77,24 @@ def score_table(target: Target, head: str, held_out: pa.Table) -> pa.Table:
     for described, chosen in _groups(head, columns):
         is_baseline = described["head"] == BASELINE
         measured = target.to_model_scale(columns["measured"][chosen])
-        predicted = target.to_model_scale(columns[BASELINE if is_baseline else "value"][chosen])
+        predicted = _on_scale(target, columns[BASELINE if is_baseline else "value"][chosen], measured)
+        groups = np.arange(len(measured)) if described["split"] == "conditions" else columns["polymer_id"][chosen]
+        has_skill = beats_the_mean(measured, predicted - measured, groups)
         scores = asdict(score(measured, predicted, columns["fold"][chosen]))
         coverage = None if is_baseline else covered[chosen].mean()
-        rows.append({"property": target.name, "unit": target.error_unit, "coverage": coverage, **described, **scores})
+        rows.append(_described(target, has_skill) | {"coverage": coverage, **described, **scores})
     return pa.Table.from_pylist(rows, SCORES)
+
+
+def _on_scale(target: Target, values: np.ndarray, measured: np.ndarray) -> np.ndarray:
+    """A fold that chose a linear scale may predict zero, which a logarithm scores as the lowest label."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.nan_to_num(target.to_model_scale(values), nan=measured.min(), neginf=measured.min())
+
+
+def _described(target: Target, has_skill: bool) -> dict[str, Any]:
+    skill = skill_in_words(has_skill)
+    return {"property": target.name, "unit": target.error_unit, "scale": target.scale, "skill": skill}
 
 
 def _groups(head: str, columns: dict[str, np.ndarray]) -> Iterator[tuple[dict[str, Any], np.ndarray]]:

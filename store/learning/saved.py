@@ -13,28 +13,24 @@ import pyarrow as pa
 from unipoly.errors import UnipolyError
 from unipoly.heads.features.names import TEXT_FEATURES
 from unipoly.labels.conditions import Variable
+from unipoly.labels.target import Target
 from unipoly.records import Descriptors
-from unipoly_store.learning.labels import Labels, digest, read_labels
+from unipoly_store.learning.labels import Labels, digest, read_labels, target_of
 from unipoly_store.schemas.heads import ARRAYS_FILE, CARD_FILE, HELD_OUT_FILE
+from unipoly_store.schemas.properties import Property
 from unipoly_store.storage.state import State
 from unipoly_store.storage.transaction import Transaction
 
 if TYPE_CHECKING:
     from unipoly.heads.estimator import Predictor
     from unipoly.heads.features.inputs import Inputs
+    from unipoly.heads.head import Prediction
     from unipoly.heads.known.helped import Helper
 
 
 logger = logging.getLogger(__name__)
 
-_LISTING = pa.schema(
-    [
-        *((name, pa.string()) for name in ("property", "head", "features", "conditions", "split")),
-        ("n", pa.int64()),
-        *((name, pa.float64()) for name in ("r2", "mae")),
-        *((name, pa.string()) for name in ("model_id", "data_version", "stale")),
-    ]
-)
+NO_SKILL = "The head for %s has no skill: on held-out polymers it is no better than the mean. Do not rank by it."
 
 
 @dataclass(frozen=True)
@@ -42,7 +38,9 @@ class HeadCard:
     """What a head was trained on, and how it scored."""
 
     property: str
-    head: str  # With "+known" at the end if it uses other properties.
+    head: str  # Its name.
+    kind: str  # With "+known" at the end if it uses other properties.
+    choices: dict[str, str] | None  # The options that tell it from other heads of its kind. None if the user named it.
     features: list[str]
     descriptors: list[str]  # The columns of that feature, in the order in which the head reads them.
     helpers: list[str]
@@ -58,6 +56,10 @@ class HeadCard:
     caption_version: str | None  # Only for heads that read text.
     scales: list[str]  # Of the property, then of each helper.
     scores: list[dict[str, Any]]
+    polymers: int
+    rows: int
+    has_skill: bool
+    slips: list[str]  # The labels that were left out, in words.
 
     def name(self) -> str:
         """Its key in the catalog."""
@@ -79,11 +81,18 @@ class FittedHead:
     ids: list[str]
     smiles: list[str]
     values: np.ndarray
+    target: Target
     conditions: list[str] | None = None
+
+    def predict(self, inputs: "Inputs") -> "Prediction":
+        """Predict rows that have been through ``as_trained``, and through ``with_known`` if it has helpers."""
+        from unipoly.heads.head import Head
+
+        return Head(self.target, self.predictor).predict(inputs)
 
 
 def save_head(transaction: Transaction, card: HeadCard, fitted: FittedHead, held_out_rows: pa.Table) -> None:
-    """Add a head, in place of any of the same property and kind. It becomes the property's default."""
+    """Add a head, in place of any of the same property and name."""
     import pyarrow.parquet as pq
 
     from unipoly.heads.saving import archive
@@ -95,10 +104,10 @@ def save_head(transaction: Transaction, card: HeadCard, fitted: FittedHead, held
     pq.write_table(held_out_rows, folder / HELD_OUT_FILE)
 
 
-def read_cards(state: State) -> list[HeadCard]:
-    """The card of each head, oldest first. One that is damaged is left out, with a warning."""
+def read_cards(state: State, names: Sequence[str] | None = None) -> list[HeadCard]:
+    """The card of each head, or of those named, oldest first. One that is damaged is left out, with a warning."""
     cards = []
-    for name in state.catalog.heads:
+    for name in state.catalog.heads if names is None else names:
         try:
             cards.append(read_card(state, name))
         except UnipolyError as error:
@@ -115,11 +124,15 @@ def read_card(state: State, name: str) -> HeadCard:
 
 
 def load_fitted(state: State, card: HeadCard) -> FittedHead:
-    """Read a head's arrays."""
+    """Read a head's arrays. One of format 1 names no scales, and learned on those of the properties."""
     from unipoly.heads.saving import archive
 
+    entries = [state.catalog.properties.get(name, Property(name, None)) for name in (card.property, *card.helpers)]
+    own, *others = map(target_of, entries)
     try:
-        return FittedHead(**archive.load(state.head_folder(card.name()) / ARRAYS_FILE))
+        fitted = FittedHead(**{"target": own} | archive.load(state.head_folder(card.name()) / ARRAYS_FILE))
+        pairs = zip(fitted.helpers, others, strict=True)
+        return replace(fitted, helpers=[replace(each, target=each.target or target) for each, target in pairs])
     except (OSError, ValueError, TypeError, KeyError, EOFError, zipfile.BadZipFile) as error:
         raise _damaged(card.name()) from error
 
@@ -139,14 +152,9 @@ def held_out(state: State, card: HeadCard) -> pa.Table:
     return pq.read_table(state.head_folder(card.name()) / HELD_OUT_FILE)
 
 
-def list_heads(state: State) -> pa.Table:
-    """A row for each head. ``stale`` says what has changed since it was trained, and is null if nothing has."""
-    rows = [
-        {**card.scores[0], **asdict(card), "features": ",".join(card.features), "stale": staleness(state, card)}
-        | {"conditions": ",".join(each["name"] for each in card.conditions) or None}
-        for card in read_cards(state)
-    ]
-    return pa.Table.from_pylist(rows, _LISTING)
+def skill_in_words(has_skill: bool) -> str:
+    """As tables of scores say it."""
+    return "yes" if has_skill else "no skill"
 
 
 def unusable(state: State, card: HeadCard) -> str | None:
@@ -159,6 +167,10 @@ def unusable(state: State, card: HeadCard) -> str | None:
 
 def staleness(state: State, card: HeadCard) -> str | None:
     """What has changed since a head was trained, if anything."""
+    return state.cached(("stale", repr(card)), lambda: _staleness(state, card))
+
+
+def _staleness(state: State, card: HeadCard) -> str | None:
     if reason := unusable(state, card):
         return reason
     properties = state.catalog.properties
@@ -188,4 +200,4 @@ def scales(state: State, names: Sequence[str]) -> list[str]:
 
 def _damaged(name: str) -> UnipolyError:
     entry, _, head = name.partition(":")
-    return UnipolyError(f"The {head} head for {entry} is damaged. Train it again to replace it.")
+    return UnipolyError(f"The head {head} for {entry} is damaged. Train it again to replace it.")

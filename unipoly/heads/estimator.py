@@ -12,7 +12,7 @@ from unipoly.heads.features.design import Design, Scaling
 from unipoly.heads.features.inputs import Inputs
 from unipoly.heads.features.names import feature_list, usual_features
 from unipoly.heads.features.prior import agreeing_prior
-from unipoly.heads.kinds.registry import head_type
+from unipoly.heads.kinds.registry import SCALES, head_type
 from unipoly.heads.kinds.task import Fit, Model, Task
 from unipoly.heads.series.curves import FEWEST_REPEATS, MOST_ROWS, Curves
 from unipoly.heads.series.thinning import thin
@@ -22,6 +22,7 @@ from unipoly.heads.uncertainty.domain import Domain
 from unipoly.heads.uncertainty.scope import Scope
 from unipoly.labels.conditions import Variable
 from unipoly.labels.polymers import number_distinct
+from unipoly.labels.scores import INNER_MARGIN, beats_the_mean
 from unipoly.labels.splits import held_apart, whole_holdouts
 from unipoly.labels.target import centre_and_spread
 
@@ -55,6 +56,11 @@ class Predictor(Protocol):
     @property
     def typical(self) -> dict[str, float | str | None]:
         """What stands in for an unset condition: its median or commonest training value. None for a molecule."""
+        ...
+
+    @property
+    def has_skill(self) -> bool:
+        """Whether it beat the mean on its inner holdouts."""
         ...
 
     def predict(self, inputs: Inputs) -> Estimates:
@@ -94,6 +100,7 @@ class Estimator:
     calibration: Calibration
     scope: Scope | None = None  # None in a head of format 1.
     curves: Curves | None = None
+    has_skill: bool = True  # On its inner holdouts.
 
     @property
     def variables(self) -> tuple[Variable, ...]:
@@ -126,6 +133,12 @@ class HeadRecipe:
     seen: frozenset[str] = frozenset()  # Polymers whose labels shaped the embeddings, and so cannot be held out.
     conditions: tuple[Variable, ...] = ()
     prior: int | None = None  # The column of the knowledge that estimates this very property, in the same unit.
+    scale: str = SCALES[0]
+    keep_slips: bool = False
+
+    def __post_init__(self) -> None:
+        if self.scale not in SCALES:
+            raise UnipolyError(f"There is no scale '{self.scale}'. Choose from {', '.join(SCALES)}.")
 
     @classmethod
     def checked(
@@ -161,7 +174,8 @@ class HeadRecipe:
             regressor, errors = _tempered(regressor, errors, task)
         domain, novelty = Domain.of(inputs, held_out, task.apart)
         calibration, scope = Scope.calibrated(inputs.smiles, centre_and_spread(targets)[1], task, errors, novelty)
-        estimator = Estimator(regressor, domain, calibration, scope)
+        has_skill = beats_the_mean(targets[held_out], errors, task.apart[held_out], INNER_MARGIN)
+        estimator = Estimator(regressor, domain, calibration, scope, has_skill=has_skill)
         repeats = len(held_out) - len(np.unique(task.groups[held_out]))
         if not curves or scope.only or not task.design.varying or repeats < FEWEST_REPEATS:
             return estimator

@@ -29,8 +29,8 @@ class Forecast:
 
         least, most = self.target.possible
         with np.errstate(divide="ignore", invalid="ignore"):
-            distance = (self.target.to_model_scale(np.asarray(limit, float)) - self.centre) / self._spread()
-        return np.where(limit <= least, 0.0, np.where(limit > most, 1.0, np.nan_to_num(stdtr(FREEDOM, distance))))
+            distance = (self.target.to_model_value(np.asarray(limit, float)) - self.centre) / self._spread()
+        return np.where(limit <= least, 0.0, np.where(limit >= most, 1.0, np.nan_to_num(stdtr(FREEDOM, distance))))
 
     def quantile(self, level: float | np.ndarray) -> np.ndarray:
         """The value, in the stored unit, that a measurement stays under with this probability."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 SMALLEST_SCORED_FOLD = 20
+INNER_MARGIN = 1.5  # For holdouts that also stopped training and weighed a blend, and so flatter it.
 
 
 @dataclass(frozen=True)
@@ -41,3 +42,17 @@ def score(targets: np.ndarray, predictions: np.ndarray, folds: np.ndarray) -> Sc
         mae=float(np.abs(errors).mean()),
         rmse=float(np.sqrt(np.mean(errors**2))),
     )
+
+
+def beats_the_mean(targets: np.ndarray, errors: np.ndarray, groups: np.ndarray, margin: float = 1.0) -> bool:
+    """Whether held-out ``errors`` show skill: they are less than those of one value for all, by more than chance.
+
+    Squared errors are set against the mean's, and absolute ones against the median's. R² must be positive, and either
+    gain ``margin`` standard errors over ``groups``, whose rows err together. One more in absolute errors is enough
+    alone, since a few wrong labels can sink R².
+    """
+    which = np.unique(groups, return_inverse=True)[1]
+    gains = (targets - targets.mean()) ** 2 - errors**2, np.abs(targets - np.median(targets)) - np.abs(errors)
+    means = [np.bincount(which, gain) / np.bincount(which) for gain in gains]
+    squared, absolute = (each.mean() / (each.std() / len(each) ** 0.5 + 1e-300) for each in means)
+    return bool((gains[0].sum() > 0 and max(squared, absolute) > margin) or absolute > margin + 1)

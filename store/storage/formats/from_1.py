@@ -15,12 +15,20 @@ def _catalog(content: Content) -> Content:
 
 
 def _head_card(card: Content, catalog: "Catalog") -> Content:
-    """A head of format 1 read every descriptor of its space, in the stored order."""
+    """A head of format 1 read every descriptor of its space, in the stored order. Its name was its kind."""
+    first = card["scores"][0]
     names = catalog.spaces[card["space"]].descriptor_names if "descriptors" in card["features"] else []
     return {key: value for key, value in card.items() if key != "format"} | {
         "descriptors": names,
         "conditions": [],
         "optional": [],
+        "kind": card["head"],
+        "choices": {"where": " ".join(card["where"].split())} if card["where"] else {},
+        "scores": [row | {"scale": "log10" if "True" in card["scales"][0] else "linear"} for row in card["scores"]],
+        "polymers": first["n"],
+        "rows": first["n"],
+        "has_skill": (first["r2"] or 0) > 0,
+        "slips": [],
     }
 
 

@@ -83,12 +83,6 @@ def test_where_filters_the_result_but_not_what_is_stored(own_trained_store):
     assert own_trained_store.read().count("predictions") > len(hits)
 
 
-def test_the_newest_head_is_the_default(own_trained_store):
-    own_trained_store.train("resistivity", head="trees", cv=2, compare=False)
-    assert own_trained_store.predict("resistivity", POLYSTYRENE)["head"].to_pylist() == ["trees"]
-    assert own_trained_store.predict("resistivity", POLYSTYRENE, head="gp")["head"].to_pylist() == ["gp"]
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -31,9 +31,9 @@ def test_changed_labels_withdraw_that_propertys_predictions_alone(store, write_c
     assert store.sql("FROM predictions WHERE property = 'tg'", snapshot="before").num_rows
 
 
-@pytest.mark.parametrize("head", ["gp", "trees"])
-def test_a_new_head_withdraws_the_earlier_ones_predictions(store, head):
-    store.train("tg", head=head, cv=2, compare=False, seed=3)
+@pytest.mark.parametrize("options", [{"cv": 2}, {"cv": 3, "name": "newer"}])
+def test_a_new_default_withdraws_the_earlier_ones_predictions(store, options):
+    store.train("tg", head="gp", compare=False, **options)
     assert predicted(store) == {"resistivity"}
 
 
@@ -42,7 +42,7 @@ def test_format_1_predictions_of_a_head_that_was_trained_again_are_not_shown(sto
         transaction.catalog.predicted.clear()
     assert predicted(store) == {"tg", "resistivity"}
     monkeypatch.setattr("unipoly_store.storage.transaction.Transaction.delete", lambda *_: None)
-    store.train("tg", head="gp", cv=2, compare=False, features="morgan")
+    store.train("tg", head="gp", cv=2, compare=False, features="morgan", name="gp")
     assert predicted(store) == {"resistivity"}
 
 

@@ -6,13 +6,14 @@ import pytest
 from unipoly.embedding.embedder import Embedder
 from unipoly.errors import UnipolyError
 from unipoly_store.learning import saved
+from unipoly_store.learning.listing import list_heads
 from unipoly_store.vectors.spaces import set_captions
 
 QUICK = {"head": "gp", "cv": 2, "compare": False}
 
 
 def heads(store):
-    return {(row["property"], row["head"]): row for row in saved.list_heads(store.read()).to_pylist()}
+    return {(row["property"], row["head"]): row for row in list_heads(store.read()).to_pylist()}
 
 
 def held_out(store):
@@ -101,7 +102,7 @@ def test_text_heads_are_scored_both_ways_and_follow_the_captions(own_store):
     assert stored["mae"] != bare["mae"]
     with own_store.write() as transaction:
         set_captions(transaction, {held_out(own_store)["polymer_id"][0].as_py(): "A soft rubber."}, "user")
-    assert heads(own_store)["tg", "gp"]["stale"] == "the captions changed"
+    assert heads(own_store)["tg", "gp-text_vec-value-240"]["stale"] == "the captions changed"
 
 
 def test_polymers_that_a_finetuned_model_saw_are_not_scored(own_store, monkeypatch):

@@ -112,6 +112,11 @@ def learn_kernel(design: Design, targets: np.ndarray, seed: int) -> Kernel:
     return _kernel(logs * speeds, design.groups)
 
 
+def starting_kernel(groups: np.ndarray) -> Kernel:
+    """The kernel from which learning starts, for a design whose columns have these ``groups``."""
+    return _kernel(np.zeros(len(START) + groups.max() + 1 + len(groups)), groups)
+
+
 def _kernel(logs: np.ndarray, groups: np.ndarray) -> Kernel:
     smooth, linear, substructure, sharpness, noise = np.exp(START + logs[: len(START)]).tolist()
     of_features, of_columns = logs[len(START) : -len(groups)], logs[-len(groups) :]

@@ -27,6 +27,7 @@ HEADS = {
     ),
 }
 DEFAULT_HEAD = "blend"
+SCALES = ("auto", "linear", "log")  # On which any of them may learn.
 
 
 def head_type(name: str) -> HeadType:

@@ -5,7 +5,7 @@ surprise: the measurement minus that prediction. A joint normal distribution of 
 target's expected surprise for any subset of helpers, and a Gaussian process corrects what is not linear.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -15,8 +15,11 @@ from unipoly.heads.kinds import gp
 from unipoly.heads.known.gaussian import Gaussian, rows_by_pattern
 from unipoly.heads.uncertainty.conformal import Calibration, error_weights
 from unipoly.heads.uncertainty.domain import Domain
+from unipoly.heads.vetting import vet
 from unipoly.labels.conditions import Variable
 from unipoly.labels.polymers import number_distinct, polymer_marks
+from unipoly.labels.scores import beats_the_mean
+from unipoly.labels.target import Target
 
 LEAST_OVERLAP = 20  # Polymers needed to learn from a helper, or to calibrate intervals for a set of helpers.
 CROSS_FITS = 5
@@ -29,12 +32,25 @@ class Helper:
 
     regressor: Regressor
     left_out: dict[str, float]  # By SMILES: the prediction for each training polymer, made without its own label.
+    target: Target | None = None  # None in a head of format 1, which learned on the property's own scale.
+    slips: list[float] = field(default_factory=list)  # Values that are taken for unknown.
 
     @classmethod
-    def of(cls, recipe: HeadRecipe, inputs: Inputs, values: np.ndarray) -> "Helper":
-        """Fit to every polymer that has the helper. The target's labels play no part."""
-        regressor, left_out = _fit_process(replace(recipe, conditions=(), prior=None), inputs, values)
-        return cls(regressor, dict(zip(inputs.smiles, left_out.tolist(), strict=True)))
+    def of(cls, recipe: HeadRecipe, target: Target, inputs: Inputs, values: np.ndarray) -> "Helper":
+        """Fit to every polymer that has the helper. The labels of the property that it helps play no part."""
+        recipe = replace(recipe, conditions=(), prior=None, scale="auto")
+        vetted = vet(recipe, target, inputs, values)
+        kept = inputs.take(vetted.kept)
+        regressor, left_out = _fit_process(recipe, kept, vetted.target.to_model_scale(values[vetted.kept]))
+        by_smiles = dict(zip(kept.smiles, left_out.tolist(), strict=True))
+        return cls(regressor, by_smiles, vetted.target, values[vetted.slips].tolist())
+
+    def scaled(self, values: np.ndarray) -> np.ndarray:
+        """Measurements on the scale on which it learned. NaN for any that it cannot use."""
+        assert self.target
+        with np.errstate(divide="ignore", invalid="ignore"):
+            scaled = self.target.to_model_scale(values)
+        return np.where(np.isfinite(scaled) & ~np.isin(values, self.slips), scaled, np.nan)
 
     def expect(self, inputs: Inputs) -> np.ndarray:
         """What structure alone says of each polymer."""
@@ -45,7 +61,8 @@ class Helper:
 
 
 def with_known(inputs: Inputs, helpers: list[Helper], measured: np.ndarray) -> Inputs:
-    """Add the blocks that this module reads. ``measured`` is [polymers, helpers], NaN where a value is unknown."""
+    """Add the blocks that this module reads. ``measured`` is [polymers, helpers] in stored units, or NaN."""
+    measured = np.column_stack([helper.scaled(column) for helper, column in zip(helpers, measured.T, strict=True)])
     expected = np.column_stack([helper.expect(inputs) for helper in helpers])
     return inputs.with_blocks({"measured": measured, "expected": expected})
 
@@ -59,6 +76,7 @@ class HelpedEstimator:
     joint: Gaussian
     correction: Regressor
     calibrations: dict[str, Calibration]  # By the helpers present. A rare set keeps the interval from structure.
+    helpers_have_skill: bool = True
 
     @property
     def domain(self) -> Domain:
@@ -74,6 +92,11 @@ class HelpedEstimator:
     def typical(self) -> dict[str, float | str | None]:
         """What stands in for each condition where it is unset."""
         return self.plain.typical
+
+    @property
+    def has_skill(self) -> bool:
+        """Whether it beat the mean on its inner holdouts."""
+        return self.plain.has_skill or self.helpers_have_skill
 
     def predict(self, inputs: Inputs) -> Estimates:
         """Predict polymers that have been through ``with_known``."""
@@ -114,7 +137,9 @@ def fit_helped(
         if len(np.unique(polymers[members])) >= LEAST_OVERLAP:
             weights = error_weights(polymers, polymers, members)
             calibrations[_key(pattern)] = Calibration.of(errors[members], novelty[members], weights)
-    return HelpedEstimator(plain, structure, Gaussian.of(table), correction, calibrations)
+    scored = ~np.isnan(errors)
+    has_skill = beats_the_mean(targets[rows[scored]], errors[scored], polymers[scored])
+    return HelpedEstimator(plain, structure, Gaussian.of(table), correction, calibrations, has_skill)
 
 
 def determining_helpers(measured: np.ndarray, targets: np.ndarray) -> list[int]:

@@ -62,7 +62,7 @@ def _flatten(value: object, arrays: dict[str, Any]) -> object:
         return {"kind": (kind := kind_of(value)), "version": PARTS[kind].version, "fields": fields}
     if isinstance(value, dict):
         return {"items": {key: _flatten(item, arrays) for key, item in value.items()}}
-    return [_flatten(item, arrays) for item in value] if isinstance(value, list) else value
+    return [_flatten(item, arrays) for item in value] if isinstance(value, list | tuple) else value
 
 
 def _rebuild(node: Any, arrays: Any) -> Any:

@@ -15,7 +15,7 @@ Fields = dict[str, Any]
 
 @dataclass(frozen=True)
 class Part:
-    """A dataclass, by an import path below ``unipoly.heads``. It is imported only when a file holds it."""
+    """A dataclass, by an import path below ``unipoly``. It is imported only when a file holds it."""
 
     path: str
     upgrades: tuple[Callable[[Fields], Fields], ...] = ()
@@ -28,48 +28,49 @@ class Part:
         """The part that was saved with these fields."""
         for upgrade in self.upgrades[version - 1 :]:
             fields = upgrade(fields)
-        return resolve_name(f"unipoly.heads.{self.path}")(**fields)
+        return resolve_name(f"unipoly.{self.path}")(**fields)
 
 
 PARTS = {
-    "estimator": Part("estimator:Estimator"),
-    "regressor": Part("estimator:Regressor"),
-    "scaling": Part("features.design:Scaling"),
-    "column scaler": Part("features.scalers:ColumnScaler"),
-    "vector scaler": Part("features.scalers:VectorScaler"),
-    "design": Part("features.design:Design"),
-    "condition scaling": Part("features.conditions.scaling:ConditionScaling"),
-    "number coder": Part("features.conditions.numbers:NumberCoder"),
-    "category coder": Part("features.conditions.categories:CategoryCoder"),
-    "molecule coder": Part("features.conditions.molecules:MoleculeCoder"),
-    "vocabulary": Part("features.tanimoto:Vocabulary"),
-    "prints": Part("features.tanimoto:Prints"),
-    "blend": Part("kinds.blend:Blend"),
-    "ruled blend": Part("kinds.blend:RuledBlend"),
-    "mixing rules": Part("kinds.mixing:MixingRules"),
-    "rule": Part("kinds.mixing:Rule"),
-    "mixtures": Part("kinds.mixing.terms:Mixtures"),
-    "sequence networks": Part("kinds.sequence:SequenceNetworks"),
-    "remainder": Part("kinds.sequence.remainder:Remainder"),
-    "fusion networks": Part("kinds.fusion:FusionNetworks"),
-    "gaussian process": Part("kinds.gp:GaussianProcess"),
-    "region": Part("kinds.gp:Region"),
-    "kernel": Part("kinds.kernel:Kernel"),
-    "networks": Part("kinds.mlp:Networks"),
-    "trees": Part("kinds.trees:Trees"),
-    "gaussian": Part("known.gaussian:Gaussian"),
-    "helper": Part("known.helped:Helper"),
-    "helped estimator": Part("known.helped:HelpedEstimator"),
-    "committee": Part("kinds.gp:Committee"),
-    "product kernel": Part("series.product:ProductKernel"),
-    "curves": Part("series.curves:Curves"),
-    "compositions": Part("uncertainty.compositions:Compositions"),
-    "rarity": Part("uncertainty.rarity:Rarity"),
-    "scope": Part("uncertainty.scope:Scope"),
-    "calibration": Part("uncertainty.conformal:Calibration"),
-    "domain": Part("uncertainty.domain:Domain"),
+    "target": Part("labels.target:Target"),
+    "estimator": Part("heads.estimator:Estimator"),
+    "regressor": Part("heads.estimator:Regressor"),
+    "scaling": Part("heads.features.design:Scaling"),
+    "column scaler": Part("heads.features.scalers:ColumnScaler"),
+    "vector scaler": Part("heads.features.scalers:VectorScaler"),
+    "design": Part("heads.features.design:Design"),
+    "condition scaling": Part("heads.features.conditions.scaling:ConditionScaling"),
+    "number coder": Part("heads.features.conditions.numbers:NumberCoder"),
+    "category coder": Part("heads.features.conditions.categories:CategoryCoder"),
+    "molecule coder": Part("heads.features.conditions.molecules:MoleculeCoder"),
+    "vocabulary": Part("heads.features.tanimoto:Vocabulary"),
+    "prints": Part("heads.features.tanimoto:Prints"),
+    "blend": Part("heads.kinds.blend:Blend"),
+    "ruled blend": Part("heads.kinds.blend:RuledBlend"),
+    "mixing rules": Part("heads.kinds.mixing:MixingRules"),
+    "rule": Part("heads.kinds.mixing:Rule"),
+    "mixtures": Part("heads.kinds.mixing.terms:Mixtures"),
+    "sequence networks": Part("heads.kinds.sequence:SequenceNetworks"),
+    "remainder": Part("heads.kinds.sequence.remainder:Remainder"),
+    "fusion networks": Part("heads.kinds.fusion:FusionNetworks"),
+    "gaussian process": Part("heads.kinds.gp:GaussianProcess"),
+    "region": Part("heads.kinds.gp:Region"),
+    "kernel": Part("heads.kinds.kernel:Kernel"),
+    "networks": Part("heads.kinds.mlp:Networks"),
+    "trees": Part("heads.kinds.trees:Trees"),
+    "gaussian": Part("heads.known.gaussian:Gaussian"),
+    "helper": Part("heads.known.helped:Helper"),
+    "helped estimator": Part("heads.known.helped:HelpedEstimator"),
+    "committee": Part("heads.kinds.gp:Committee"),
+    "product kernel": Part("heads.series.product:ProductKernel"),
+    "curves": Part("heads.series.curves:Curves"),
+    "compositions": Part("heads.uncertainty.compositions:Compositions"),
+    "rarity": Part("heads.uncertainty.rarity:Rarity"),
+    "scope": Part("heads.uncertainty.scope:Scope"),
+    "calibration": Part("heads.uncertainty.conformal:Calibration"),
+    "domain": Part("heads.uncertainty.domain:Domain"),
 }
-_KINDS = {f"unipoly.heads.{part.path}": kind for kind, part in PARTS.items()}
+_KINDS = {f"unipoly.{part.path}": kind for kind, part in PARTS.items()}
 
 
 def kind_of(part: object) -> str:

@@ -5,30 +5,32 @@ import pytest
 from sklearn.metrics import r2_score
 
 from unipoly.heads.estimator import HeadRecipe
+from unipoly.heads.head import Problem
 from unipoly.heads.known.gaussian import Gaussian
 from unipoly.heads.known.helped import Helper, determining_helpers, fit_helped, with_known
-from unipoly.heads.validation.folds import Problem, validate_and_fit
+from unipoly.heads.validation.folds import validate_and_fit
 from unipoly.labels.scores import score
 from unipoly.labels.splits import make_folds
+from unipoly.labels.target import Target
 
 GP = HeadRecipe("gp", ("descriptors", "counts"), 0)
 
 
 def with_helper(inputs, values, present):
-    helper = Helper.of(GP, inputs.take(np.flatnonzero(present)), values[present])
+    helper = Helper.of(GP, Target("helper"), inputs.take(np.flatnonzero(present)), values[present])
     return with_known(inputs, [helper], np.where(present, values, np.nan)[:, None])
 
 
 def test_a_test_folds_labels_change_nothing_that_is_predicted_for_it(synthetic):
     inputs, targets = synthetic(50)
     inputs = with_helper(inputs, targets + np.random.default_rng(0).normal(0, 5, 50), np.arange(50) % 5 > 0)
-    problem, test = Problem(replace(GP, head="blend"), inputs, targets), np.arange(10)
-    spoiled = replace(problem, targets=np.where(np.arange(50) < 10, -1e6, targets))
+    problem, test = Problem(replace(GP, head="blend"), Target("made_up"), inputs, targets), np.arange(10)
+    spoiled = replace(problem, values=np.where(np.arange(50) < 10, -1e6, targets))
     first, second = (validate_and_fit(one, {"random": [test]}, final=False)[1][0] for one in (problem, spoiled))
-    assert set(first.estimates) == {"known", "structure"}
+    assert set(first.predictions) == {"known", "structure"}
     np.testing.assert_array_equal(first.baseline, second.baseline)
-    for name, estimates in first.estimates.items():
-        np.testing.assert_equal(vars(estimates), vars(second.estimates[name]))
+    for name, prediction in first.predictions.items():
+        np.testing.assert_equal(prediction.columns(), second.predictions[name].columns())
 
 
 def test_cluster_folds_keep_families_together(synthetic):

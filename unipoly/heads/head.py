@@ -1,0 +1,70 @@
+"""From labels in their stored unit to a head that predicts in it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Self
+
+import numpy as np
+
+from unipoly.heads.estimator import Estimates, HeadRecipe, Predictor
+from unipoly.heads.features.inputs import Inputs
+from unipoly.heads.known.helped import fit_helped
+from unipoly.heads.vetting import Vetted, vet
+from unipoly.labels.forecast import Forecast
+from unipoly.labels.target import Target
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """What a head says of some rows."""
+
+    forecast: Forecast
+    in_domain: np.ndarray
+
+    @classmethod
+    def of(cls, target: Target, estimates: Estimates) -> Self:
+        """From estimates on the scale of ``target``."""
+        return cls(Forecast(target, estimates.value, estimates.half_width), estimates.in_domain)
+
+    def columns(self) -> dict[str, np.ndarray]:
+        """``value``, ``lower``, ``upper`` and ``in_domain``, in the stored unit."""
+        return self.forecast.interval() | {"in_domain": self.in_domain}
+
+
+@dataclass(frozen=True)
+class Head:
+    """A predictor, with the scale on which it learned."""
+
+    target: Target
+    predictor: Predictor
+
+    def predict(self, inputs: Inputs) -> Prediction:
+        """Predict these rows."""
+        return Prediction.of(self.target, self.predictor.predict(inputs))
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Labelled rows, and how to learn from them."""
+
+    recipe: HeadRecipe
+    target: Target
+    inputs: Inputs  # After ``with_known``, if helpers are to be used.
+    values: np.ndarray  # float [rows]: in the stored unit
+    bare: Inputs | None = None  # For text features: the same polymers, captioned from their SMILES alone.
+
+    def take(self, rows: np.ndarray) -> "Problem":
+        """The problem of these rows, which knows nothing of the others."""
+        return Problem(self.recipe, self.target, self.inputs.take(rows), self.values[rows])
+
+    @cached_property
+    def vetted(self) -> Vetted:
+        """The scale, bounds and slips of these labels."""
+        return vet(self.recipe, self.target, self.inputs, self.values)
+
+    def fit(self, curves: bool = True) -> Head:
+        """Fit to the rows that are no slips. ``curves`` serve only polymers that are among them."""
+        target, kept = self.vetted.target, self.vetted.kept
+        recipe = replace(self.recipe, prior=None) if target.log else self.recipe
+        fit = partial(fit_helped, recipe) if "measured" in self.inputs.blocks else recipe.fit
+        return Head(target, fit(self.inputs.take(kept), target.to_model_scale(self.values[kept]), curves))
