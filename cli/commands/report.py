@@ -18,7 +18,7 @@ from unipoly_store.cli.output.progress import progress_bars
 def report(**arguments: Any) -> None:
     """Write one web page about the store, which works offline.
 
-    It has a map of the polymers, property distributions, each head's parity plot, conflicts and rejects.
+    It has a map of the polymers, a card for each, plots of properties and series, the heads' scores, and conflicts.
 
     \b
     Example:

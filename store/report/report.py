@@ -20,15 +20,14 @@ def report(
 ) -> Path:
     """Write a self-contained page that works offline, and return its path.
 
-    It has a map of the embedding space, each property's distribution, each head's parity plot and weights, and the
-    data's conflicts and rejects. A store of over ``sample`` polymers is sampled for the map, and the page says so.
+    It has a map of the polymers with a card for each, any two properties against each other, series along compositions
+    and conditions, each head's scores and worst misses, and the data's conflicts and rejects. A store of over
+    ``sample`` polymers is sampled for the map, and the page says so.
 
     >>> store.report("report.html", celsius=True)
     """
-    from unipoly_store.report import sections
-    from unipoly_store.report.heads import head_sections
+    from unipoly_store.report.contents import gather
     from unipoly_store.report.page import render
-    from unipoly_store.report.points import map_points, packed_structures
 
     path = Path(output).expanduser()
     if path.suffix.lower() not in (".html", ".htm"):
@@ -39,17 +38,6 @@ def report(
     if not state.count("polymers"):
         raise UnipolyError(f"The store at {store.path} has no polymers to report on. Run: unipoly-store ingest FILE")
     with atomic_path(path) as temporary:
-        progress("Laying out the map", 0, None)
-        medians = sections.medians(state)
-        points = map_points(state, medians, sample)
-        data = {
-            "summary": sections.summary(state) | {"celsius": celsius},
-            "polymers": points,
-            "structures": packed_structures([point["smiles"] for point in points], progress),
-            "properties": sections.distributions(state, medians),
-            "heads": head_sections(state),
-            "conflicts": sections.conflicts(store),
-            "rejects": sections.rejects(state),
-        }
-        temporary.write_text(render(store.path.name, data), encoding="utf-8")
+        data, cards = gather(store, state, sample, progress)
+        temporary.write_text(render(store.path.name, data | {"celsius": celsius}, cards), encoding="utf-8")
     return path
