@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from unipoly_store.inspection.check import check
-from unipoly_store.report.measurements import Item, measurements_of
+from unipoly_store.report.measurements import Item, measurements_of, slip_item
 from unipoly_store.report.polymers import describe
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.state import State
@@ -36,6 +36,7 @@ def conflicts(store: Database, state: State) -> Item:
                 "title": polymers[polymer_id]["title"] if polymer_id in polymers else polymer_id,
                 "detail": None if values else _short(finding["detail"]),
                 "values": values,
+                "slip": slip_item(finding["detail"]) if finding["issue"] == "likely slip" else None,
             }
         )
     return {"rows": rows, "totals": list(totals.items())}

@@ -11,6 +11,7 @@ from unipoly_store.learning.asked import Asked
 from unipoly_store.learning.candidates import Candidate
 from unipoly_store.learning.choosing import Source, choose_source
 from unipoly_store.learning.conditions import condition_of
+from unipoly_store.learning.defaults import default_heads
 from unipoly_store.overview.session import session
 from unipoly_store.report.measurements import Item, predicted_conditions
 from unipoly_store.storage.state import State
@@ -24,7 +25,7 @@ class Predictor:
 
     def __init__(self, state: State, card: saved.HeadCard) -> None:
         self.state, self.card = state, card
-        self.stale = state.cached(("stale", card.name()), lambda: saved.staleness(state, card))
+        self.stale = saved.staleness(state, card)
         self._reads = set(map(condition_of, card.variables()))
 
     def refusal(self, condition: str | None = None) -> str | None:
@@ -55,13 +56,12 @@ class Predictor:
 
     @cached_property
     def _source(self) -> Source:
-        return choose_source(self.state, [self.card.property], None, None, 0, "cpu", None)
+        return choose_source(self.state, [self.card.property], self.card.head, None, 0, "cpu", None)
 
 
 def default_predictors(state: State) -> dict[str, Predictor]:
     """By property."""
-    cards = {card.property: card for card in saved.read_cards(state)}
-    return {name: Predictor(state, card) for name, card in cards.items()}
+    return {name: Predictor(state, default.card) for name, default in default_heads(state).items()}
 
 
 def map_predictions(state: State, predictors: dict[str, Predictor], ids: list[str], progress: Progress) -> list[Item]:

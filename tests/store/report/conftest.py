@@ -1,6 +1,7 @@
 """A lab's store with its reports, and a real browser to open them in."""
 
 import os
+import random
 import shutil
 from types import SimpleNamespace
 
@@ -33,6 +34,7 @@ FILES = {
         "*CC(*)C1CCCCC1,Poly(vinylcyclohexane),Twin,,,,",
         "*CC(*)CCCCCCCCCCC,Twin,,,,,",
         '*CC(*)CCCCCCCCCCCCC,"=1+1,""x""",,,,,',
+        "*CC(*)C(=O)OCCCCCCC,Mistyped,,1900.15,,,",
         f"{MARKUP},bad,,300,,,",
     ],
 }
@@ -40,15 +42,21 @@ FILES = {
 
 @pytest.fixture(scope="session")
 def lab(example_store, tmp_path_factory):
-    """``store`` with a head and its ``page`` in °C, and the ``sampled`` page in K of a copy whose head is stale."""
+    """``store`` with a head and its ``page`` in °C.
+
+    ``sampled`` is a page in K of a copy in which that head is stale, and a second has no skill.
+    """
     folder = tmp_path_factory.mktemp("lab")
     store = PolymerStore(shutil.copytree(example_store.path, folder / "lab.lancedb"))
-    for name, lines in (FILES | {"later.csv": ["smiles,Tg (K)", "*CC(*)C,250"]}).items():
+    units = example_store.sql("SELECT smiles FROM polymers ORDER BY polymer_id LIMIT 40")["smiles"].to_pylist()
+    noise = [f"{unit},,{10 ** random.Random(unit).uniform(-3, 3)}" for unit in units]
+    for name, lines in (FILES | {"later.csv": ["smiles,Tg (K),noise (MPa)", "*CC(*)C,250,", *noise]}).items():
         (folder / name).write_text("\n".join(lines), encoding="utf-8")
     store.ingest([folder / name for name in FILES], workers=1)
     scores = store.train("tg", head="gp", cv=2, conditions="mn")
     changed = PolymerStore(shutil.copytree(store.path, folder / "changed.lancedb"))
     changed.ingest(folder / "later.csv")
+    changed.train("noise", head="gp", cv=2, compare=False)
     return SimpleNamespace(
         store=store,
         scores=scores,

@@ -114,6 +114,8 @@ def test_celsius_holds_throughout_and_differences_take_no_offset(lab, visit):
     errors = [f"{cluster[name]:.3g}" for name in ("mae", "rmse")]
     expect(cells.nth(3)).to_have_text(f"{errors[0]} °C")
     expect(cells.nth(5)).to_have_text(f"{cluster['coverage']:.0%}")
+    for section in ("#heads", "#conflicts"):
+        expect(page.locator(section)).to_contain_text("tg of Mistyped is 1627 °C (odd.csv, row 7)")
     page.uncheck("#celsius")
     expect(cells.nth(4)).to_have_text(f"{errors[1]} K")
     expect(page.locator("#conflicts")).to_contain_text("tg 380.1 K")
@@ -227,13 +229,15 @@ def test_a_phone_reads_the_pages_of_search_and_show(lab, visit, tmp_path):
 def test_a_sample_and_a_stale_head_are_said_to_be_so(lab, visit, phone):
     page = visit(lab.sampled, phone)
     expect(page.locator("#explore .warning")).to_contain_text("a sample of 30")
-    expect(page.locator("#heads .warning")).to_contain_text("Stale: the labels changed")
+    expect(page.locator("#heads .warning")).to_contain_text(["Stale: the labels changed", "No skill"])
+    expect(page.locator("#heads article").last).to_contain_text("It learned on a log scale")
     page.select_option("#series-group", "tg against composition")
     expect(page.locator("#series-note")).to_contain_text("There is no curve. The head is stale")
     page.fill("#find", "*CC(*)CCCCCCCCCCC")
     expect(page.locator("#matches")).to_contain_text("of the 30 on this page")
     page.fill("#find", page.evaluate("polymers.id[0]"))
     expect(page.locator("#panel")).to_contain_text("Left out, as the head is stale: tg")
+    expect(page.locator("#panel .predicted")).to_contain_text(re.compile("^noise.*no skill$"))
     assert page.evaluate(OVERFLOW) == 0
 
 

@@ -85,7 +85,7 @@ def test_a_sample_holds_measured_polymers_and_a_stale_head_predicts_nothing(lab)
     data, cards = contents(lab.sampled)
     assert [bool(card["measurements"]) for card in cards] == [True] * 30
     assert data["total"] > data["properties"][0]["histogram"]["n"] > 100
-    assert data["predictions"] == []
+    assert [each["property"] for each in data["predictions"]] == ["noise"]
     assert len(data["series"]) == len(contents(lab.page)[0]["series"])
     assert not any("curve" in line for series in data["series"] for line in series["lines"])
 

@@ -25,6 +25,13 @@ function measurementList(measurements, named = false) {
   }));
 }
 
+function slipText({ sentence, property, title, value, places, expected }) {
+  const quantity = properties.get(property) ?? new Quantity({ name: property });
+  if (sentence) return sentence;
+  const about = quantity.withUnit(formatNumber(quantity.shown(expected), 2));
+  return `${property} of ${title} is ${quantity.text(value)} (${places}), where the other labels suggest about ${about}`;
+}
+
 // A polymer's median, and the conditions that it is taken over.
 function medianText(property, row) {
   const varies = property.varies?.[row];

@@ -45,8 +45,10 @@ const properties = new Map(report.properties.map((each) => {
 
 const predictions = report.predictions.map(({ property, head, conditions, rows, value, lower, upper, outside }) => {
   const { storedUnit: unit, spansDecades: log, difference } = properties.get(property);
-  return Object.assign(new Quantity({ name: `predicted ${property}`, unit, log, difference }), {
-    property, head, conditions, size: rows.length, outside: new Set(outside),
+  const unskilled = report.heads.some((each) => each.property === property && each.head === head && !each.has_skill);
+  const name = `predicted ${property}${unskilled ? ", no skill" : ""}`;
+  return Object.assign(new Quantity({ name, unit, log, difference }), {
+    property, head, unskilled, conditions, size: rows.length, outside: new Set(outside),
     values: byRow(rows, value), lower: byRow(rows, lower), upper: byRow(rows, upper),
   });
 });

@@ -20,6 +20,7 @@ function fieldsOf(column) {
   return [
     number("", column.values), number("_lower", column.lower), number("_upper", column.upper),
     text("_in_domain", (row) => String(!column.outside.has(row))),
+    ...column.unskilled ? [text("_skill", () => "no skill")] : [],
     ...column.conditions.length ? [text("_conditions", () => conditionsText(column.conditions))] : [],
   ];
 }

@@ -8,7 +8,8 @@ function listingNote({ rows, totals }) {
 }
 
 // The range of each property's values, which unfolds to each one with its conditions, file and row.
-function conflictDetail({ detail, values }) {
+function conflictDetail({ detail, values, slip }) {
+  if (slip) return slipText(slip);
   if (!values.length) return detail;
   const summary = tally(values.map(({ property }) => property)).sort().map(([name, size]) => {
     const own = values.filter(({ property }) => property === name).map(({ value }) => value).sort((a, b) => a - b);

@@ -6,12 +6,13 @@ const FEATURE_LABELS = new Map(Object.entries({
 }));
 const SPLIT_LABELS = new Map(Object.entries({
   random: "random polymers", cluster: "whole clusters", components: "whole sets of units",
+  conditions: "conditions of known polymers",
 }));
 
 // Warnings that go wherever a head's predictions do.
 function headBadges({ property, head }) {
   const found = report.heads.find((each) => each.property === property && each.head === head);
-  return [found?.stale && badge("stale", "caution"), found?.no_skill && badge("no skill", "caution")];
+  return [found?.stale && badge("stale", "caution"), found?.has_skill === false && badge("no skill", "caution")];
 }
 
 // An error is a difference, so it is the same number in °C. On a log scale it is a factor.
@@ -21,7 +22,8 @@ function scoreTable(head) {
   const percent = (share) => (share === null ? "" : `${Math.round(100 * share)}%`);
   const first = head.scores[0];
   const heldOut = (score) => (score.head === "baseline" ? element("span.indented", "Morgan baseline")
-    : [SPLIT_LABELS.get(score.split) ?? score.split, score.inputs !== first.inputs && ` (${score.inputs})`]);
+    : [SPLIT_LABELS.get(score.split) ?? score.split, score.inputs !== first.inputs && ` (${score.inputs})`, " ",
+       score.skill === "no skill" && badge("no skill", "caution")]);
   const cells = (score) =>
     [heldOut(score), count(score.n), score.r2?.toFixed(3).replace("-", "−"), errorText(head, score.mae), errorText(head, score.rmse), percent(score.coverage)];
   return table(["Held out", "n", "R²", "MAE", "RMSE", "Coverage"], head.scores.map(cells), 1);
@@ -41,11 +43,14 @@ function parityPlot(head) {
   const describe = ({ place }) => [element("div.name", held.title[place]), factList([["measured", property.text(held.measured[place])],
     ["predicted", property.text(held.value[place])], ["90% within", property.range(held.lower[place], held.upper[place])]])];
   const chart = new Chart(element("div.parity"), { describe, onPick: ({ place }) => selectId(held.polymer_id[place]) });
+  const zeros = element("span.key");
   const draw = (reframe) => {
     const points = held.in_domain.map((inside, place) => ({
       place, x: property.shown(held.measured[place]), y: property.shown(held.value[place]), colour: inside ? ACCENT : OUTSIDE, hollow: !inside,
     }));
-    const log = !property.offset && (head.log || property.log && points.every(({ x, y }) => x > 0 && y > 0));
+    const log = !property.offset && (head.log || property.log);
+    const unplaced = log ? points.filter(({ x, y }) => !(x > 0 && y > 0)).length : 0;
+    zeros.textContent = unplaced ? `${count(unplaced)} at or below zero are not drawn` : "";
     const values = points.flatMap(({ x, y }) => [x, y]);
     if (reframe) {
       chart.frame(`Held-out predictions of ${property.name} against measurements`,
@@ -60,7 +65,7 @@ function parityPlot(head) {
   draw(true);
   const hollow = Object.assign(swatch("none"), { className: "swatch hollow" });
   const sampled = held.value.length < head.scores[0].n && element("span.key", `a sample of ${count(held.value.length)}`);
-  return [chart.node, element("div.legend", element("span.key", swatch(ACCENT), "in domain"), element("span.key", hollow, "out of domain"), sampled)];
+  return [chart.node, element("div.legend", element("span.key", swatch(ACCENT), "in domain"), element("span.key", hollow, "out of domain"), sampled, zeros)];
 }
 
 function weightBars({ weights }) {
@@ -79,15 +84,34 @@ function following(build) {
   return node;
 }
 
+function aboutHead(head) {
+  const { kind, conditions, where, shift, slips } = head;
+  const isAlone = report.heads.filter(({ property }) => property === head.property).length === 1;
+  const why = inCelsius() ? head.default?.replace(/(\d) K against /, "$1\u00a0°C against ") : head.default;
+  const sentences = [
+    why && !isAlone && `It is the default, since ${why}.`,
+    kind !== head.head && `Its kind is ${kind}.`,
+    conditions.length > 0 && `It reads the conditions ${conditions.join(", ")}.`,
+    where && ["It learned only from measurements where ", element("code", where), "."],
+    head.log && `It learned on a log scale${shift ? `, of the value plus ${formatNumber(shift, 3)}` : ""}, so its `
+      + "errors are factors: ×2 is twice or half the measured value.",
+    !head.scores.length && "It was trained without scoring.",
+  ];
+  const list = () => element("ul.measurements", slips.map((slip) => element("li", slipText(slip))));
+  return [
+    note(sentences.filter(Boolean).map((sentence) => [sentence, " "])),
+    slips.length > 0 && fold(`Left out of training and scores: ${counted(slips.length, "likely slip")}`, list, slips.length < 4),
+  ];
+}
+
 function headCard(head) {
   const known = properties.has(head.property);
   return element("article.head",
     element("h3", `${head.property}: ${head.head} `, head.default && badge("default"), headBadges(head)),
     head.stale && warning(`Stale: ${head.stale} after it was trained. Its scores are of the earlier data, and this page shows none of its predictions. Train it again.`),
-    head.conditions.length > 0 && note(`It reads the conditions ${head.conditions.join(", ")}.`),
-    head.where && note("Trained where ", element("code", head.where)),
-    head.log && note("It learned on a log scale, so its errors are factors: ×2 is twice or half the measured value."),
-    !head.scores.length && note("Trained without scoring."),
+    !head.has_skill && warning("No skill: on held-out polymers it is no better than the mean. Do not rank by it."),
+    head.damage && warning(head.damage),
+    following(() => aboutHead(head)),
     known && head.scores.length > 0 && element("div.columns",
       element("div", following(() => scoreTable(head)), head.points && parityPlot(head)),
       head.points && element("div", following(() => missTable(head)), weightBars(head))));
