@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from html import escape
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 import numpy as np
@@ -23,7 +24,16 @@ _END_BOND = 2.0  # In RDKit's drawing units, where a bond is 1.5: room for a bra
 _CROWDED = 1.1
 _BRACKET = 0.75  # Half a bracket's height.
 _GAP = 2.5  # Between the units of a copolymer.
+_ROOM_FOR_LABELS = 0.11  # RDKit leaves none for those of brackets.
 _SVG = "{http://www.w3.org/2000/svg}"
+
+
+class Mark(NamedTuple):
+    """A group to colour. Its atoms are numbered as in ``Chain.oligomer(1)``."""
+
+    atoms: frozenset[int]
+    colour: tuple[float, ...]
+    note: str
 
 
 def _zigzag(mol: Chem.Mol, ends: Sequence[int]) -> dict[int, Point2D]:
@@ -127,17 +137,22 @@ def _unit(smiles: str, label: str, corner: np.ndarray, double: bool) -> Chem.Mol
     return mol
 
 
-def _draw(drawer: rdMolDraw2D.MolDraw2D, smiles: str, scale: int = 1) -> rdMolDraw2D.MolDraw2D:
+def _style(drawer: rdMolDraw2D.MolDraw2D, scale: int) -> rdMolDraw2D.MolDrawOptions:
     options = drawer.drawOptions()
     options.prepareMolsBeforeDrawing = False
     options.fixedBondLength = 20 * scale
     options.bondLineWidth = _LINE * scale
     options.minFontSize = 7 * scale
     options.annotationFontScale = 0.9
-    if has_several_units(smiles):
-        options.padding = 0.11  # RDKit leaves no room for the labels of brackets.
     options.singleColourBonds = True
     options.updateAtomPalette({9: (0, 0.5, 0.5), 16: (0.65, 0.5, 0), 17: (0, 0.55, 0)})
+    return options
+
+
+def _draw(drawer: rdMolDraw2D.MolDraw2D, smiles: str, scale: int = 1) -> rdMolDraw2D.MolDraw2D:
+    options = _style(drawer, scale)
+    if has_several_units(smiles):
+        options.padding = _ROOM_FOR_LABELS
     drawer.DrawMolecule(bracketed(smiles))
     drawer.FinishDrawing()
     return drawer
@@ -146,6 +161,25 @@ def _draw(drawer: rdMolDraw2D.MolDraw2D, smiles: str, scale: int = 1) -> rdMolDr
 def structure_png(smiles: str, scale: int = 1) -> bytes:
     """One repeat unit as a PNG of ``scale`` times ``CELL``."""
     return _draw(rdMolDraw2D.MolDraw2DCairo(CELL[0] * scale, CELL[1] * scale), smiles, scale).GetDrawingText()
+
+
+def marked_png(smiles: str, label: str, marks: Sequence[Mark], size: tuple[int, int], scale: int) -> bytes:
+    """One unit as it is written, with some groups coloured and numbered, as a PNG of ``scale`` times ``size``."""
+    mol = _unit(smiles, label, np.zeros(3), double=False)
+    colours = {atom: mark.colour for mark in marks for atom in mark.atoms}
+    bonds = {}
+    for mark in marks:
+        mol.GetAtomWithIdx(min(mark.atoms, key=lambda at: mol.GetAtomWithIdx(at).GetDegree())).SetProp("atomNote", mark.note)
+        inner = (bond for bond in mol.GetBonds() if {bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()} <= mark.atoms)
+        bonds |= {bond.GetIdx(): mark.colour for bond in inner}
+    drawer = rdMolDraw2D.MolDraw2DCairo(size[0] * scale, size[1] * scale)
+    options = _style(drawer, scale)
+    options.fixedBondLength, options.maxFontSize, options.padding = 30 * scale, 20 * scale, _ROOM_FOR_LABELS
+    options.annotationFontScale, options.highlightRadius = 0.8, 0.45
+    options.useBWAtomPalette()
+    drawer.DrawMolecule(mol, list(colours), list(bonds), colours, bonds)
+    drawer.FinishDrawing()
+    return drawer.GetDrawingText()
 
 
 def structure_svg(smiles: str) -> str:

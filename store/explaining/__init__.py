@@ -1,0 +1,1 @@
+"""``explain``: the groups behind a prediction, as a table and as a picture."""
