@@ -2,6 +2,7 @@
 
 from unipoly_store.captioning.caption import caption
 from unipoly_store.deciding.screen import screen
+from unipoly_store.explaining.explain import explain
 from unipoly_store.export.export import export
 from unipoly_store.finetuning.evaluate import evaluate
 from unipoly_store.finetuning.finetune import finetune
@@ -51,6 +52,7 @@ class PolymerStore(Database):
     evaluate = evaluate
 
     screen = screen
+    explain = explain
 
     export = export
     report = report

@@ -13,7 +13,6 @@ from unipoly_store.cli.output.shortlist import check_output, emit_shortlist
 @click.command()
 @goal_options
 @click.option("--top", type=click.IntRange(min=1), metavar="N", help="Keep the best N.  [default: all]")
-@click.option("--in-domain", is_flag=True, help="Keep only candidates that resemble what the models learned from.")
 @click.option("--output", type=click.Path(), help="Write a table (.csv, .parquet, .xlsx, …) or a page (.html).")
 @pool_options
 def screen(output: str | None, **arguments: Any) -> None:

@@ -7,6 +7,15 @@ import click
 from unipoly_store.cli import options
 from unipoly_store.cli.options.reading import reading_options
 
+at_option = click.option(
+    "--at",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=options.split_first,
+    help="A condition, as in temperature=25C.  [default: typical values]",
+)
+head_option = click.option("--head", metavar="NAME", help="A saved head, as 'info' lists it, or built-in.")
+
 goal_options = options.option_group(
     click.argument("file", type=click.Path(), required=False),
     click.option(
@@ -31,15 +40,11 @@ pool_options = options.option_group(
     click.option("--without", multiple=True, metavar="WORD|SMARTS", help="Leave out, say, fluorine or '[F,Cl]'."),
     click.option("--contains", multiple=True, metavar="SMARTS", help="A substructure that each must have."),
     click.option("--has-unit", multiple=True, metavar="SMILES|MONOMER", help="A unit that each must hold."),
+    click.option("--where", metavar="SQL", help="A condition on the result's columns, or on descriptors."),
+    click.option("--in-domain", is_flag=True, help="Keep only those that resemble what the models learned from."),
     click.option("--property", multiple=True, metavar="NAMES", callback=options.split_names, help="More to predict."),
-    click.option(
-        "--at",
-        multiple=True,
-        metavar="NAME=VALUE",
-        callback=options.split_first,
-        help="A condition, as in temperature=25C.  [default: typical values]",
-    ),
-    click.option("--head", metavar="NAME", help="A saved head, as 'info' lists it, or built-in."),
+    at_option,
+    head_option,
     click.option("--rejects", type=click.Path(), metavar="FILE", help="Write all unreadable candidates here."),
     reading_options,
     options.device_option,
@@ -52,6 +57,7 @@ pool_options = options.option_group(
 
 def twin_arguments(arguments: dict[str, Any]) -> dict[str, Any]:
     """The twins name ``--monomers`` and ``--monomer`` as the options do. Beside ``--celsius``, K is not implied."""
+    options.remind_of_kelvin(arguments["where"])
     renamed = {"shelf": "monomers", "monomers": "monomer"}
     strict = {"strict_units": bool(options.remembered("celsius"))}
     return {renamed.get(name, name): value for name, value in arguments.items()} | strict

@@ -1,6 +1,6 @@
 """What the store knows besides a prediction: how its heads err together, and which candidates are measured."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -11,14 +11,9 @@ from unipoly_store.learning.labels import read_labels
 from unipoly_store.storage.state import State
 
 
-def card_of(state: State, name: str, head: str) -> saved.HeadCard | None:
-    """The card of the head that predicts a property. A built-in estimate has none."""
-    return next((card for card in saved.read_cards(state) if (card.property, card.head) == (name, head)), None)
-
-
-def held_out_correlation(state: State, heads: Mapping[str, str]) -> np.ndarray:
+def held_out_correlation(state: State, cards: Sequence[saved.HeadCard | None]) -> np.ndarray:
     """The correlation of these heads' cross-validation errors. One that has none counts as independent."""
-    return error_correlation([_errors(state, card_of(state, name, head)) for name, head in heads.items()])
+    return error_correlation([_errors(state, card) for card in cards])
 
 
 def measured_columns(state: State, names: Sequence[str], ids: Sequence[str | None]) -> dict[pa.Field, pa.Array]:

@@ -24,8 +24,8 @@ def save_page(table: pa.Table, path: str | Path) -> None:
     goal += [
         f"{'high' if up > 0 else 'low'} {name.removeprefix('predicted_')}" for name, up in summary["directions"].items()
     ]
-    heads = "; ".join(f"{name}: {head}" for name, head in summary["heads"].items() if head)
-    notes = [f"Predicted by {heads}. Brackets and bars are 90% intervals."] * bool(heads)
+    heads = "; ".join(f"{name} by {head}" for name, head in summary["heads"].items())
+    notes = [f"Predicted: {heads}. Brackets and bars are 90% intervals."]
     if table.num_rows > MOST_CARDS:
         notes.append(f"The first {MOST_CARDS} are drawn, and {min(table.num_rows, MOST_POINTS):,} are plotted.")
     rows = table.slice(0, MOST_CARDS).to_pylist()

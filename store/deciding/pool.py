@@ -1,39 +1,23 @@
 """Where candidates come from: a file or table, a sweep of compositions, a list of monomers, or the store."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TypedDict
 
 import pyarrow as pa
 
-from unipoly.chem.statement import Basis
 from unipoly.errors import UnipolyError
 from unipoly_store.deciding.chunks import Chunk
+from unipoly_store.deciding.options import Options
 from unipoly_store.learning.candidates import file_candidates, own_table, stored_candidates
 from unipoly_store.reading.formats.frames import Data
 from unipoly_store.reading.listing import ReadingOptions
 from unipoly_store.storage.state import State
 
 
-class PoolOptions(TypedDict, total=False):
-    """The candidates, where no file has them, and how they are read. ``monomer`` is ``monomers`` of ``ingest``."""
-
-    mix: str | Sequence[str] | None
-    step: float | None
-    monomers: Data | Sequence[str] | None
-    columns: Mapping[str, str]
-    units: Mapping[str, str]
-    shares: Basis | None
-    monomer: Mapping[str, str]
-    encoding: str | None
-
-
 def open_pool(
-    state: State, file: Data | Sequence[str] | None, conditions: bool, options: PoolOptions
+    state: State, file: Data | Sequence[str] | None, conditions: bool, options: Options
 ) -> tuple[Iterator[Chunk], int | None]:
     """The candidates in chunks, and their number where it is known. ``file`` may be a list of structures."""
-    if unknown := options.keys() - PoolOptions.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     mix, shelf, step = options.get("mix"), options.get("monomers"), options.get("step")
     if sum(each is not None for each in (file, mix, shelf)) > 1:
         raise UnipolyError("Give one of a file, --mix and --monomers, or none of them for the store's polymers.")
@@ -54,10 +38,10 @@ def open_pool(
         return _stored(state), state.count("polymers")
     from unipoly_store.deciding.mix import mix_chunks
     from unipoly_store.deciding.shelf import shelf_chunks
-    from unipoly_store.reading.options import Options
+    from unipoly_store.reading.options import Options as Reading
     from unipoly_store.reading.structures.monomers import Monomers
 
-    monomers = Monomers(Options(**reading))
+    monomers = Monomers(Reading(**reading))
     if shelf is not None:
         return shelf_chunks(state, shelf, monomers), None
     return mix_chunks(state, mix or "", step, reading["shares"] or "mol", monomers)

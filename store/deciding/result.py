@@ -14,6 +14,8 @@ from unipoly_store.deciding.layout import SUMMARY
 from unipoly_store.deciding.shortlist import Survivors
 from unipoly_store.deciding.sieve import Sieve
 from unipoly_store.deciding.wants import SA_SCORE
+from unipoly_store.learning.built_in import BUILT_IN
+from unipoly_store.learning.saved import HeadCard
 from unipoly_store.learning.wide import predicted_names
 from unipoly_store.reading.plans.own_columns import beside
 
@@ -49,19 +51,24 @@ def result_table(sieve: Sieve, rows: Survivors, before: Added, after: Added, tit
     table = rows.columns
     for field, values in {**before, **scores, **after, **conditions}.items():
         table = table.append_column(field, pa.array(values, field.type))
-    marked = pa.schema(field.with_metadata({"input": ""}) for field in rows.own.schema)
-    table = beside(pa.table(rows.own.columns, schema=marked), table)
+    table = beside(rows.own, table)
     goal, properties = sieve.goal, sieve.source.properties
     named = {name: predicted_names(name)["value"] for name in properties} | {SA_SCORE: SA_SCORE}
     named |= {name: table.column_names[rows.own.column_names.index(header)] for name, header in sieve.headers.items()}
     summary = {
         "title": title,
         "said": said,
-        "wants": [*(want.text for want in goal.wants), *sieve.rules],
+        "wants": [*(want.text for want in goal.wants), *sieve.rules, *filter(None, [sieve.options.get("where")])],
         "directions": {named[name]: sign for name, sign in goal.directions.items()},
         "limits": {named[name]: [end for end in goal.limits(name) if math.isfinite(end)] for name in goal.names},
-        "heads": {name: sieve.heads.get(name) for name in properties},
+        "heads": {name: _head_in_words(sieve.cards.get(name)) for name in properties},
         "units": {named[name]: sieve.state.catalog.properties[name].unit for name in properties},
         "inputs": rows.own.num_columns,
     }
     return table.replace_schema_metadata({SUMMARY: json.dumps(summary)})
+
+
+def _head_in_words(card: HeadCard | None) -> str:
+    if card is None:
+        return f"the {BUILT_IN} estimate"
+    return f"the head {card.head}, from {card.polymers:,} polymers" + ", which has no skill" * (not card.has_skill)

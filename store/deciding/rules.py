@@ -5,7 +5,8 @@ from functools import partial
 
 from unipoly.errors import UnipolyError
 from unipoly.labels.polymers import makeup
-from unipoly_store.deciding.wants import Texts, listed
+from unipoly_store.deciding.options import Texts
+from unipoly_store.deciding.wants import listed
 
 Rule = Callable[[str], bool]
 """Whether the polymer with this key may stay."""

@@ -10,7 +10,6 @@ from unipoly_store.deciding.sieve import Predicted, Sieve, passing
 from unipoly_store.deciding.tally import MOST_MISSES, Tally
 from unipoly_store.deciding.wants import in_typed_unit
 
-IN_DOMAIN = "in domain"
 _ROOM = 20_000  # Rows that are held before any is dropped.
 _FACTS = pa.schema(
     [
@@ -53,15 +52,14 @@ class Survivors:
         return Survivors(self.own.take(rows), self.columns.take(rows), self.facts.take(rows), self.costs[rows])
 
 
-def survivors(sieve: Sieve, predicted: Predicted, in_domain: bool, tally: Tally) -> Survivors:
+def survivors(sieve: Sieve, predicted: Predicted, tally: Tally) -> Survivors:
     """Those whose predicted values meet every want. ``tally`` is told of the others, and of the nearest of them."""
     wants = sieve.wants_of(predicted.forecasts)
     passed = {want.text: want.is_met(predicted.values[want.name]) for want in wants}
-    allowed = {IN_DOMAIN: predicted.in_domain} if in_domain else {}
-    kept = sieve.accessible(predicted.take(passing(passed | allowed, len(predicted), tally)), tally)
+    kept = sieve.allowed(predicted.take(passing(passed, len(predicted), tally)), tally)
     if wants and not len(kept):
         shortfall = np.sum([want.shortfall(predicted.values[want.name]) for want in wants], axis=0)
-        missed = np.flatnonzero((shortfall > 0) & allowed.get(IN_DOMAIN, True))
+        missed = np.flatnonzero((shortfall > 0) & (predicted.in_domain | (not sieve.options.get("in_domain"))))
         nearest = missed[np.argsort(shortfall[missed], kind="stable")[:MOST_MISSES]]
         tally.misses += [(float(shortfall[row]), _in_words(sieve, predicted, row)) for row in nearest]
     return Survivors.of(kept, sieve.probability(kept), sieve.goal.costs(kept.values, len(kept)))

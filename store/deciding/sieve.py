@@ -1,7 +1,4 @@
-"""The steps that ``screen`` and ``suggest`` share: drop what no model needs to see, and predict the rest.
-
-A call depends on its chunk alone, so chunks may be taken in any order and in any process.
-"""
+"""The steps that ``screen`` and ``suggest`` share: drop what no model needs to see, and predict the rest."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,21 +9,28 @@ import pyarrow as pa
 
 from unipoly.deciding.accessibility import sa_score
 from unipoly.deciding.goal import Goal, Want
-from unipoly.errors import StructureError, UnipolyError
+from unipoly.errors import UnipolyError
 from unipoly.labels.forecast import Forecast
 from unipoly_store.deciding.chunks import Chunk
 from unipoly_store.deciding.evidence import held_out_correlation
+from unipoly_store.deciding.options import Options
 from unipoly_store.deciding.rules import Rule
 from unipoly_store.deciding.tally import Tally
-from unipoly_store.deciding.wants import SA_SCORE, unknown_name, what_exists
+from unipoly_store.deciding.wants import SA_SCORE, listed, unknown_name, what_exists
+from unipoly_store.learning.answers import answered
 from unipoly_store.learning.asked import Asked
+from unipoly_store.learning.candidates import Candidate
 from unipoly_store.learning.choosing import choose_source
+from unipoly_store.learning.filtering import CandidateFilter
 from unipoly_store.learning.predictors import Columns
 from unipoly_store.learning.wide import predicted_columns
 from unipoly_store.reading.cells.numbers import PLAIN_NUMBER
 from unipoly_store.reading.cells.text import squash
 from unipoly_store.reading.headers.parsing import parse_header
+from unipoly_store.reading.plans.own_columns import beside
 from unipoly_store.storage.state import State
+
+IN_DOMAIN = "in domain"
 
 
 @dataclass(frozen=True)
@@ -55,29 +59,23 @@ class Predicted:
 
 
 class Sieve:
-    """Applies the rules and the wants of a candidate's own numbers, and predicts the goal's properties and ``also``."""
+    """Holds a goal, the rules and the models. Calling it applies what needs no model, and predicts the rest."""
 
-    def __init__(
-        self,
-        state: State,
-        goal: Goal,
-        rules: Mapping[str, Rule],
-        also: Sequence[str],
-        at: Mapping[str, str | float] | None,
-        head: str | None,
-        device: str,
-        workers: int | None,
-    ) -> None:
-        self.state, self.goal, self.rules = state, goal, rules
+    def __init__(self, state: State, goal: Goal, rules: Mapping[str, Rule], options: Options) -> None:
+        self.state, self.goal, self.rules, self.options = state, goal, rules, options
         properties = [name for name in goal.names if name in state.catalog.properties]
         self._given = [name for name in goal.names if name not in (*properties, SA_SCORE)]
+        names, workers = [*properties, *listed(options.get("property"))], options.get("workers")
         try:
-            self.source = choose_source(state, [*properties, *also], head, None, 0, device, workers)
+            self.source = choose_source(
+                state, names, options.get("head"), None, 0, options.get("device", "auto"), workers
+            )
         except UnipolyError as error:
             raise UnipolyError(f"{error}\n{what_exists(state)}") from error
-        self._asked = Asked(at or {}, self.source.needs)
+        self._asked = Asked(options.get("at") or {}, self.source.needs)
+        self._where = (where := options.get("where")) and CandidateFilter(state, where, self.source.needs, workers)
         self.reads_conditions = any(need.variables for need in self.source.needs)
-        self.heads: dict[str, str] = {}  # By property, what predicts it. Known once something has been predicted.
+        self.cards = {card.property: card for card in self.source.cards}
         self.headers: dict[str, str] = {}  # The column that each of the goal's other names means.
 
     def __call__(self, chunk: Chunk, tally: Tally) -> list[Predicted]:
@@ -86,13 +84,16 @@ class Sieve:
         given = {name: _as_numbers(chunk.own[header]) for name, header in self.headers.items()}
         chunk = Chunk(self._asked(chunk.candidates), chunk.own)
         tally.seen += len(chunk)
-        rows = np.array([row for row, each in enumerate(chunk.candidates) if not each.reason], np.intp)
-        tally.rejects += [(each.source_row, each.input, each.reason) for each in chunk.candidates if each.reason]
-        tally.unreadable += len(chunk) - len(rows)
+        rows = np.flatnonzero(_readable(chunk.candidates, tally))
         keys = [str(chunk.candidates[row].key) for row in rows]
         passed = {text: np.array([rule(key) for key in keys], bool) for text, rule in self.rules.items()}
         passed |= {want.text: want.is_met(given[want.name][rows]) for want in self.wants_of(given)}
-        return self._predicted(chunk, rows[passing(passed, len(rows), tally)], given, tally)
+        rows, parts = rows[passing(passed, len(rows), tally)], []
+        for run, results in answered(self.source, [chunk.candidates[row] for row in rows]):
+            done, rows = rows[: len(run)][_readable(run, tally)], rows[len(run) :]
+            if len(done):
+                parts.append(_predicted(chunk.take(done), {name: each[done] for name, each in given.items()}, results))
+        return parts
 
     def wants_of(self, names: Mapping[str, object] | Sequence[str]) -> list[Want]:
         return [want for want in self.goal.wants if want.name in names]
@@ -101,40 +102,26 @@ class Sieve:
         """That every want of a property holds when it is measured."""
         return self.goal.probability(predicted.forecasts, self._correlation)
 
-    def accessible(self, predicted: Predicted, tally: Tally) -> Predicted:
-        """If the goal names the accessibility score: those that meet its wants, with the score among their values."""
-        if SA_SCORE not in self.goal.names:
-            return predicted
-        scores = np.array([sa_score(str(each.key)) for each in predicted.chunk.candidates], float)
-        passed = {want.text: want.is_met(scores) for want in self.wants_of([SA_SCORE])}
-        scored = replace(predicted, values=predicted.values | {SA_SCORE: scores})
-        return scored.take(passing(passed, len(scores), tally))
+    def allowed(self, predicted: Predicted, tally: Tally) -> Predicted:
+        """Those that pass ``in_domain``, the wants of accessibility, and ``where``, which are slow to judge."""
+        passed = {IN_DOMAIN: predicted.in_domain} if self.options.get("in_domain") else {}
+        where = self.options.get("where")
+        if SA_SCORE in self.goal.names or SA_SCORE in (where or "").lower():
+            scores = np.array([sa_score(str(each.key)) for each in predicted.chunk.candidates], float)
+            passed |= {want.text: want.is_met(scores) for want in self.wants_of([SA_SCORE])}
+            predicted = replace(predicted, values=predicted.values | {SA_SCORE: scores})
+        if where and self._where:
+            rows = predicted.columns.append_column("probability", [self.probability(predicted)])
+            rows = rows.append_column(SA_SCORE, [predicted.values.get(SA_SCORE, np.zeros(len(predicted)))])
+            passed[where] = self._where(beside(predicted.chunk.own, rows), predicted.chunk.candidates)
+        return predicted.take(passing(passed, len(predicted), tally))
 
     @cached_property
     def _correlation(self) -> np.ndarray:
-        if len({want.name for want in self.wants_of(self.heads)}) < 2:
-            return np.eye(len(self.heads))
-        return held_out_correlation(self.state, self.heads)
-
-    def _predicted(self, whole: Chunk, rows: np.ndarray, given: dict[str, np.ndarray], tally: Tally) -> list[Predicted]:
-        """If RDKit fails on a structure, halving the rows finds it."""
-        if not len(rows):
-            return []
-        chunk = whole.take(rows)
-        try:
-            results = self.source(chunk.candidates)
-        except StructureError as error:
-            if len(rows) > 1:
-                return [part for half in np.array_split(rows, 2) for part in self._predicted(whole, half, given, tally)]
-            tally.rejects.append((chunk.candidates[0].source_row, chunk.candidates[0].input, str(error)))
-            tally.unreadable += 1
-            return []
-        self.heads = {result["property"]: result["head"] for result in results}
-        values = {name: numbers[rows] for name, numbers in given.items()}
-        values |= {result["property"]: np.asarray(result["value"], float) for result in results}
-        forecasts = {result["property"]: result["forecast"] for result in results}
-        table = _side_by_side([each.smiles for each in chunk.candidates], results)
-        return [Predicted(chunk, table, values, forecasts, _conditions(results, len(chunk)))]
+        names = self.source.properties
+        if len({want.name for want in self.wants_of(names)}) < 2:
+            return np.eye(len(names))
+        return held_out_correlation(self.state, [self.cards.get(name) for name in names])
 
     def no_columns(self) -> pa.Table:
         """``Predicted.columns`` without a row."""
@@ -157,6 +144,19 @@ def passing(passed: Mapping[str, np.ndarray], size: int, tally: Tally) -> np.nda
     """The positions that passed every test. Each test's failures are counted."""
     tally.removed.update({text: int((~each).sum()) for text, each in passed.items()})
     return np.flatnonzero(np.all([np.ones(size, bool), *passed.values()], axis=0))
+
+
+def _readable(candidates: Sequence[Candidate], tally: Tally) -> np.ndarray:
+    rejects = [(each.source_row, each.input, each.reason) for each in candidates if each.reason]
+    tally.rejects, tally.unreadable = tally.rejects + rejects, tally.unreadable + len(rejects)
+    return np.array([not each.reason for each in candidates], bool)
+
+
+def _predicted(chunk: Chunk, given: dict[str, np.ndarray], results: Sequence[Columns]) -> Predicted:
+    values = given | {result["property"]: np.asarray(result["value"], float) for result in results}
+    forecasts = {result["property"]: result["forecast"] for result in results}
+    table = _side_by_side([each.smiles for each in chunk.candidates], results)
+    return Predicted(chunk, table, values, forecasts, _conditions(results, len(chunk)))
 
 
 def _as_numbers(column: pa.ChunkedArray) -> np.ndarray:

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 
 from unipoly.deciding.goal import Goal, Want
 from unipoly.errors import UnipolyError
+from unipoly_store.deciding.options import Texts
 from unipoly_store.learning import saved
 from unipoly_store.learning.built_in import estimated_properties
 from unipoly_store.reading.cells.quantities import read_quantity, split_quantity
@@ -20,7 +21,6 @@ from unipoly_store.storage.state import State
 logger = logging.getLogger(__name__)
 
 SA_SCORE = "sa_score"
-Texts = str | Sequence[str] | None
 
 _LONGEST = 300
 _FORMS = "Write it as in 'tg > 200 C', '80 C < tg < 120 C', 'tg = 20 C ± 5' or 'fluorine-free'."

@@ -169,7 +169,9 @@ def marked_png(smiles: str, label: str, marks: Sequence[Mark], size: tuple[int, 
     colours = {atom: mark.colour for mark in marks for atom in mark.atoms}
     bonds = {}
     for mark in marks:
-        mol.GetAtomWithIdx(min(mark.atoms, key=lambda at: mol.GetAtomWithIdx(at).GetDegree())).SetProp("atomNote", mark.note)
+        mol.GetAtomWithIdx(min(mark.atoms, key=lambda at: mol.GetAtomWithIdx(at).GetDegree())).SetProp(
+            "atomNote", mark.note
+        )
         inner = (bond for bond in mol.GetBonds() if {bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()} <= mark.atoms)
         bonds |= {bond.GetIdx(): mark.colour for bond in inner}
     drawer = rdMolDraw2D.MolDraw2DCairo(size[0] * scale, size[1] * scale)

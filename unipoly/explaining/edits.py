@@ -79,7 +79,7 @@ def _swapped(unit: GroupedUnit, swaps: list[Swap]) -> str:
     zipped.UpdatePropertyCache(strict=False)
     ions = [part for part, own in zip(parts, atoms, strict=True) if max(own) < mol.GetNumAtoms()]
     needed = _balancing(ions, Chem.GetFormalCharge(zipped))
-    return strip_labels(".".join(Chem.MolToSmiles(part) for part in (Chem.RemoveHs(zipped, sanitize=False), *needed)))
+    return strip_labels(".".join(Chem.MolToSmiles(part) for part in (zipped, *needed)))
 
 
 def _balancing(ions: list[Chem.Mol], charge: int) -> list[Chem.Mol]:

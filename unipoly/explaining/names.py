@@ -88,7 +88,9 @@ def describe(unit: GroupedUnit, group: Group) -> tuple[str, str]:
     fragment = strip_labels(Chem.MolToSmiles(part, isomericSmiles=False))
     patterns = _patterns(bool(part.GetRingInfo().NumRings()))
     found = (name for name, pattern in patterns.items() if part.HasSubstructMatch(pattern))
-    if fragment == "*O*" and any(unit.mol.GetAtomWithIdx(unit.across(at)).GetSymbol() == "Si" for _, at in group.through):
+    if fragment == "*O*" and any(
+        unit.mol.GetAtomWithIdx(unit.across(at)).GetSymbol() == "Si" for _, at in group.through
+    ):
         return "siloxane oxygen", fragment
     return _whole_names().get(fragment) or next(found, fragment), fragment
 

@@ -43,6 +43,7 @@ def test_structures_and_own_numbers_can_be_wanted(empty_store, candidates):
         return empty_store.screen(pd.read_csv(candidates), **options)["id"].to_pylist()
 
     assert ids(want="fluorine-free", without=["[Si]", "nitrile"], contains="[#6]=O") == [2, 4]
+    assert ids(where="fluorine_fraction > 0 OR (predicted_tg < -50 C AND sa_score > 1)") == [5, 7]
     assert ids(has_unit="propylene") == [6]
     assert ids(want="price < 10", minimize="price") == [2, 1, 7]
     assert ids(want="sa_score < 2.3", minimize="sa_score", top=1) == [1]

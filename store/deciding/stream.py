@@ -1,0 +1,54 @@
+"""From a request to a stream of results, chunk by chunk. ``screen`` and ``suggest`` differ only in what they keep."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from unipoly.support.progress import Progress
+from unipoly_store.deciding.chunks import Chunk
+from unipoly_store.deciding.options import Options, Texts
+from unipoly_store.deciding.pool import open_pool
+from unipoly_store.deciding.rules import structure_rules
+from unipoly_store.deciding.shortlist import Survivors
+from unipoly_store.deciding.sieve import Predicted, Sieve
+from unipoly_store.deciding.tally import Tally
+from unipoly_store.deciding.wants import listed, read_goal
+from unipoly_store.export.tables import table_writer
+from unipoly_store.reading.formats.frames import Data
+from unipoly_store.storage.catalog import Catalog
+from unipoly_store.storage.database import Database
+from unipoly_store.storage.state import State
+
+Pick = Callable[[Predicted, Tally], Survivors]
+"""Keeps some of a chunk's predicted candidates, and tells the tally of the others."""
+
+
+def open_sieve(store: Database, want: Texts, maximize: Texts, minimize: Texts, options: Options) -> Sieve:
+    """Read the goal, and load what predicts it. Most mistakes show here, before any candidate is read."""
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    if (rejects := options.get("rejects")) is not None:
+        table_writer(rejects)
+    state = store.read() if store.exists else State(store.path, Catalog())
+    goal, ruled_out = read_goal(state, want, maximize, minimize, options.get("strict_units", False))
+    without = [*ruled_out, *listed(options.get("without"))]
+    return Sieve(state, goal, structure_rules(options.get("contains"), options.get("has_unit"), without), options)
+
+
+def sift(sieve: Sieve, pick: Pick, chunk: Chunk) -> tuple[Survivors, Tally]:
+    """All the work on one chunk. It depends on no other, so chunks may be taken in any order and in any process."""
+    tally = Tally()
+    parts = [pick(predicted, tally) for predicted in sieve(chunk, tally)]
+    return Survivors.joined(parts) if parts else Survivors.none(chunk.own.schema, sieve), tally
+
+
+def stream(
+    sieve: Sieve, pick: Pick, file: Data | Sequence[str] | None, options: Options, tally: Tally, progress: Progress
+) -> Iterator[Survivors]:
+    """What each chunk leaves. At the end, the unreadable candidates are reported."""
+    chunks, total = open_pool(sieve.state, file, sieve.reads_conditions, options)
+    tally.keeps_all = options.get("rejects") is not None
+    progress("Screening", 0, total)
+    for kept, counts in (sift(sieve, pick, chunk) for chunk in chunks):
+        tally.add(counts)
+        progress("Screening", tally.seen, total)
+        yield kept
+    tally.report_rejects(options.get("rejects"))
