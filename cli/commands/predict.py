@@ -40,7 +40,9 @@ if TYPE_CHECKING:
     "--wide", is_flag=True, help="One row for each input: the file's own columns, then predicted_tg and so on."
 )
 @click.option("--keep-columns", is_flag=True, help="Put the file's own columns in front of each row.")
-@click.option("--head", metavar="KIND", help="A saved head, as 'info' lists it, or built-in.  [default: the newest]")
+@click.option(
+    "--head", metavar="NAME", help="A head's name as 'info' lists it, a kind, or built-in.  [default: the best]"
+)
 @click.option("--model", type=click.Path(), metavar="DIR", help="Use this finetuned model instead of a head.")
 @click.option(
     "--evidence",

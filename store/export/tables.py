@@ -55,7 +55,17 @@ def write_csv(table: pa.Table, stream: TextIO, *, separator: str = ",", header: 
     writer = csv.writer(lines, delimiter=separator, lineterminator="\r\n")
     if header:
         writer.writerow(map(_as_text, table.column_names))
-    writer.writerows([_as_text(flatten(value)) for value in row] for row in python_rows(table))
+    for batch in table.to_batches(4096):
+        writer.writerows(zip(*map(_csv_cells, batch.columns), strict=True))
+
+
+def _csv_cells(column: pa.Array) -> list[Any]:
+    """Numbers need no care, and a text needs it once however often it recurs."""
+    values = column.to_pylist()
+    if pa.types.is_string(column.type):
+        changed = {text: _as_text(text) for text in set(values) if text and _FORMULA_START.match(text)}
+        return [changed.get(text, text) for text in values] if changed else values
+    return values if pa.types.is_primitive(column.type) else [_as_text(flatten(value)) for value in values]
 
 
 def write_json(table: pa.Table, stream: TextIO) -> None:

@@ -28,16 +28,21 @@ class RemoveSummary:
     rejects: int
 
 
-def remove(store: Database, *, source: str | Path | None = None, polymer: str | None = None) -> RemoveSummary:
-    """Delete a source (by name or path) or a polymer (by SMILES, id or name). Only a snapshot can bring it back.
+def remove(
+    store: Database, *, source: str | Path | None = None, polymer: str | None = None, head: str | None = None
+) -> RemoveSummary:
+    """Delete a source (by name or path), a polymer (by SMILES, id or name), or a head (as "PROPERTY:NAME").
 
-    Removing a source spares every measurement and polymer that another source also gave.
+    Only a snapshot can bring it back. Removing a source spares every measurement and polymer that another source also
+    gave. A head takes its stored predictions with it.
     """
-    if (source is None) == (polymer is None):
-        raise UnipolyError("Say what to remove: either --source FILE or --polymer SMILES.")
+    if sum(each is not None for each in (source, polymer, head)) != 1:
+        raise UnipolyError("Say what to remove: one of --source FILE, --polymer SMILES and --head PROPERTY:NAME.")
     with store.write() as transaction:
         before = transaction.state
-        if polymer is not None:
+        if head is not None:
+            removed = _drop_head(transaction, head)
+        elif polymer is not None:
             polymer_id = find_polymer(before, polymer)
             removed = before.rows("polymers", [polymer_id], ["smiles"])[0][0].as_py()
             _drop_polymers(transaction, {polymer_id})
@@ -75,6 +80,17 @@ def settle(transaction: Transaction, sources: Sequence[Source], device: str = "a
     _drop_polymers(transaction, orphans)
     _drop_unused_properties(transaction)
     return len(orphans)
+
+
+def _drop_head(transaction: Transaction, text: str) -> str:
+    heads, (subject, colon, name) = transaction.catalog.heads, text.partition(":")
+    subject = transaction.state.find_property(subject).name if colon else subject
+    if (key := f"{subject}:{name}") not in heads:
+        fix = f"Give one of {', '.join(heads)}." if heads else "It has none."
+        raise UnipolyError(f"The store has no head '{text}'. {fix}")
+    del heads[key]
+    transaction.delete("predictions", (pc.field("property") == subject) & (pc.field("head") == name))
+    return key
 
 
 def _drop_polymers(transaction: Transaction, ids: set[str]) -> None:

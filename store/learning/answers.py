@@ -1,6 +1,7 @@
 """A source's answers for a chunk of candidates, as tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -8,14 +9,19 @@ import numpy as np
 import pyarrow as pa
 
 from unipoly.errors import StructureError
+from unipoly.support.batching import batched
 from unipoly_store.learning.candidates import Candidate
 
 if TYPE_CHECKING:
     from unipoly_store.learning.choosing import Source
     from unipoly_store.learning.predictors import Columns
 
+Run = tuple[list[Candidate], list["Columns"]]
 
-def answered(source: "Source", chunk: list[Candidate]) -> Iterator[tuple[list[Candidate], list["Columns"]]]:
+_MOST_THREADS = 4  # Each holds a few hundred MB.
+
+
+def answered(source: "Source", chunk: list[Candidate]) -> Iterator[Run]:
     """Runs of the chunk, each with the results for its candidates that have no ``reason``.
 
     There is one run, unless RDKit fails on a structure. Halving the chunk then finds it, and it gets its reason.
@@ -29,6 +35,22 @@ def answered(source: "Source", chunk: list[Candidate]) -> Iterator[tuple[list[Ca
             yield from answered(source, part)
     else:
         yield chunk, results
+
+
+def answered_in_threads(source: "Source", chunks: Iterable[list[Candidate]], workers: int | None) -> Iterator[Run]:
+    """``answered`` for several chunks at once, in order. For stored polymers, all of the time is spent in NumPy."""
+    from loky import cpu_count
+    from threadpoolctl import threadpool_limits
+
+    threads = min(workers or cpu_count(), _MOST_THREADS)
+    with threadpool_limits(max(cpu_count() // threads, 1), user_api="blas"):
+        pool = ThreadPoolExecutor(threads)
+        try:
+            for several in batched(chunks, threads):
+                for job in [pool.submit(lambda each: list(answered(source, each)), chunk) for chunk in several]:
+                    yield from job.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def result_tables(candidates: Sequence[Candidate], results: Sequence["Columns"], schema: pa.Schema) -> list[pa.Table]:

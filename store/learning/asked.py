@@ -11,7 +11,7 @@ from unipoly.labels.conditions import Variable
 from unipoly_store.learning.candidates import Candidate
 from unipoly_store.learning.conditions import Value, as_columns, condition_of, holds, in_words, values_in
 from unipoly_store.learning.variables import condition_name
-from unipoly_store.schemas.settings import ConditionValue
+from unipoly_store.schemas.settings import ConditionValue, Setting
 
 logger = logging.getLogger(__name__)
 
@@ -31,9 +31,15 @@ class Needs:
         """``Inputs.conditions`` for these candidates, and the same in words."""
         if not self.variables:
             return {}, None
-        rows = [values_in(candidate.setting, self.variables) for candidate in candidates]
+        stated = {setting: values_in(setting, self.variables) for setting in {each.setting for each in candidates}}
+        rows = [stated[candidate.setting] for candidate in candidates]
         words = {row: in_words(row, self.variables, self.typical) for row in set(rows)}
         return as_columns(rows, self.variables), [words[row] for row in rows]
+
+    def used(self, candidate: Candidate) -> tuple[Value, ...]:
+        """A candidate's value of each variable: its own, or else the typical one."""
+        stated = zip(self.variables, values_in(candidate.setting, self.variables), strict=True)
+        return tuple(self.typical.get(variable.name) if value is None else value for variable, value in stated)
 
 
 class Asked:
@@ -57,12 +63,13 @@ class Asked:
         if unused := sorted(own - set(self._read) - self._unused):
             logger.warning("The predictions do not depend on %s, which no head learned from.", ", ".join(unused))
         self._started, self._unused = True, self._unused | set(unused)
-        return [self._completed(candidate) for candidate in chunk]
+        whole = {setting: self._completed(setting) for setting in {candidate.setting for candidate in chunk}}
+        faults = {setting: self._fault(completed) for setting, completed in whole.items()}
+        return [replace(one, setting=whole[one.setting], reason=one.reason or faults[one.setting]) for one in chunk]
 
-    def _completed(self, candidate: Candidate) -> Candidate:
-        stated = self._at | {each.name: each for each in candidate.setting}
-        setting = tuple(each for each in stated.values() if each and each.name in self._read)
-        return replace(candidate, setting=setting, reason=candidate.reason or self._fault(setting))
+    def _completed(self, setting: Setting) -> Setting:
+        stated = self._at | {each.name: each for each in setting}
+        return tuple(each for each in stated.values() if each and each.name in self._read)
 
     def _fault(self, setting: Sequence[ConditionValue]) -> str | None:
         for need in self._needs:

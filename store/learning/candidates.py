@@ -6,8 +6,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from unipoly.errors import StructureError
+from unipoly.errors import StructureError, UnipolyError
 from unipoly.support.batching import batched
 from unipoly_store.reading.formats.frames import Data
 from unipoly_store.reading.listing import ReadingOptions, plan_listing
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from unipoly_store.reading.plans.own_columns import OwnRow
 
 CHUNK_SIZE = 1024  # Large enough to repay starting the workers, small enough for progress to show.
+_STORED_CHUNK = 8 * CHUNK_SIZE
 _NO_SHARES = "Its shares are unknown, so it cannot be predicted. Give them, as in A 70 mol% + B 30 mol%."
 
 
@@ -42,12 +44,28 @@ class Candidate:
 
 def typed_candidates(state: State, smiles: str | Sequence[str]) -> Iterator[list[Candidate]]:
     """A single text that cannot be read is an error. In a list, it gets its reason."""
-    from unipoly.chem.notations.registry import read_polymer, read_statement
+    from unipoly.chem.notations.registry import read_polymer
 
     if isinstance(smiles, str):
         read_polymer(smiles)
     texts = [smiles] if isinstance(smiles, str) else smiles
-    return _identified(state, (_composed(Candidate(text), partial(read_statement, text)) for text in texts))
+    return _identified(state, map(typed_candidate, texts))
+
+
+def typed_candidate(text: str) -> Candidate:
+    """The candidate that one text names, without its id."""
+    from unipoly.chem.notations.registry import read_statement
+
+    return _composed(Candidate(text), partial(read_statement, text))
+
+
+def require_readable(candidates: Sequence[Candidate]) -> list[str]:
+    """Their keys, for arrays that have no place for a ``reason``."""
+    for place, candidate in enumerate(candidates):
+        if candidate.reason:
+            where = f"Item {place}" if candidate.source_row is None else f"Row {candidate.source_row}"
+            raise UnipolyError(f"{where}: {candidate.reason} Correct it or leave it out.")
+    return [str(candidate.key) for candidate in candidates]
 
 
 def file_candidates(
@@ -76,15 +94,18 @@ def own_table(candidates: Sequence[Candidate]) -> pa.Table:
 
 
 def stored_candidates(state: State) -> Iterator[list[Candidate]]:
-    """Every stored polymer, but for copolymers of unknown shares."""
+    """Every stored polymer but for copolymers of unknown shares, in the stored order, which is the quickest to read."""
     with connect(state, "polymers", "components") as connection:
-        table = connection.sql("""
-            SELECT polymer_id, polymers.smiles, name, key FROM polymers JOIN stored_polymers USING (polymer_id)
-            ANTI JOIN (FROM stored_components WHERE mass_fraction IS NULL) USING (polymer_id) ORDER BY 1
-        """).to_arrow_table()
-    for batch in table.to_batches(16 * CHUNK_SIZE):
-        rows = batch.to_pylist()
-        yield [Candidate(row["smiles"], **row | {"key": canonical_text(row["smiles"], row["key"])}) for row in rows]
+        names = connection.sql("SELECT polymer_id, name FROM polymers WHERE name IS NOT NULL").to_arrow_table()
+        unknown = connection.sql(
+            "SELECT polymer_id FROM stored_components WHERE mass_fraction IS NULL"
+        ).to_arrow_table()
+    table = state.table("polymers", ["polymer_id", "smiles", "key"])
+    table = table.filter(pc.invert(pc.is_in(table["polymer_id"], unknown[0])))
+    table = table.append_column("name", names["name"].take(pc.index_in(table["polymer_id"], names["polymer_id"])))
+    for start in range(0, len(table), _STORED_CHUNK):
+        rows = zip(*(column.to_pylist() for column in table.slice(start, _STORED_CHUNK).columns), strict=True)
+        yield [Candidate(line, line, canonical_text(line, key), found, name) for found, line, key, name in rows]
 
 
 def _identified(state: State, candidates: Iterable[Candidate]) -> Iterator[list[Candidate]]:

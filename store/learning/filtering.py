@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from unipoly.records import Job, has_several_units
 from unipoly_store.learning.asked import Needs
 from unipoly_store.learning.candidates import Candidate
-from unipoly_store.learning.conditions import condition_of, values_in
+from unipoly_store.learning.conditions import condition_of
 from unipoly_store.learning.stored import fresh_properties
 from unipoly_store.reading.headers.parsing import parse_header
 from unipoly_store.reading.rows import is_own
@@ -106,8 +106,7 @@ class CandidateFilter:
     def _condition(self, name: str, candidates: Sequence[Candidate]) -> pa.Array:
         """The value that was used: the candidate's own, or else the typical one."""
         need, variable = next((need, each) for need in self._needs for each in need.variables if each.name == name)
-        stated = (values_in(candidate.setting, [variable])[0] for candidate in candidates)
-        values = [need.typical.get(name) if value is None else value for value in stated]
+        values = [need.used(candidate)[need.variables.index(variable)] for candidate in candidates]
         return pa.array(values, pa.float64() if variable.type == "number" else pa.string(), from_pandas=True)
 
     def _of_polymers(self, wanted: Sequence[str], candidates: Sequence[Candidate]) -> dict[str, pa.Array]:

@@ -11,10 +11,9 @@ import pyarrow.compute as pc
 
 from unipoly.errors import UnipolyError
 from unipoly.support.progress import Progress, silent
-from unipoly_store.learning.answers import answered, result_tables
+from unipoly_store.learning.answers import Run, answered, answered_in_threads, result_tables
 from unipoly_store.learning.asked import Asked
 from unipoly_store.learning.candidates import (
-    Candidate,
     file_candidates,
     own_table,
     stored_candidates,
@@ -31,7 +30,6 @@ from unipoly_store.storage.state import State
 
 if TYPE_CHECKING:
     from unipoly_store.learning.choosing import Source
-    from unipoly_store.learning.predictors import Columns
 
 logger = logging.getLogger(__name__)
 
@@ -69,7 +67,7 @@ def predict(
     own. An unset number or category takes a typical value, and ``conditions`` says what was used. The file is read as
     by ``ingest``, with the same ``columns``, ``units``, ``shares``, ``monomers`` and ``encoding``.
 
-    Each property's newest head is used, or the kind named by ``head``, or the finetuned ``model``. A property with no
+    Each property's best head is used, or the name or kind in ``head``, or the finetuned ``model``. A property with no
     head gets a "built-in" estimate if there is one, for which no store is needed. With no ``property``, all that have
     a head are predicted, or else all that have estimates. ``evidence`` adds that many of the nearest measured polymers.
     To screen a file in constant memory, give ``on_chunk``: it receives the rows as they come, and none are returned.
@@ -99,8 +97,12 @@ def predict(
     # A mistake in ``where`` shows here, before any work is done.
     kept = [layout([], [schema.empty_table()] * len(source.properties), own_table(first[:1]).slice(0, 0))]
     to_store = []
-    total = state.count("polymers") if all else None
-    for candidates, results in _answers(source, map(asked, chain([first], chunks)), total, progress):
+    chunks = map(asked, filter(None, chain([first], chunks)))
+    if all and len(source.cards) == len(source.properties):
+        runs = answered_in_threads(source, chunks, workers)
+    else:
+        runs = (run for chunk in chunks for run in answered(source, chunk))
+    for candidates, results in _counted(runs, state.count("polymers") if all else None, progress):
         tables = result_tables(candidates, results, schema)
         (on_chunk or kept.append)(layout(candidates, tables, own_table(candidates)))
         if all:
@@ -119,13 +121,11 @@ def _units(state: State, source: "Source") -> dict[str, str | None]:
     return {name: known[name].unit for name in source.properties}
 
 
-def _answers(
-    source: "Source", chunks: Iterator[list[Candidate]], total: int | None, progress: Progress
-) -> Iterator[tuple[list[Candidate], list["Columns"]]]:
-    """Predict each chunk, and say at the end how many inputs could not be read. It is an error if none could."""
+def _counted(runs: Iterator[Run], total: int | None, progress: Progress) -> Iterator[Run]:
+    """Pass the runs on, and say at the end how many inputs could not be read. It is an error if none could."""
     done, failed, first_reason = 0, 0, None
     progress("Predicting", done, total)
-    for candidates, results in (run for chunk in chunks if chunk for run in answered(source, chunk)):
+    for candidates, results in runs:
         reasons = [candidate.reason for candidate in candidates if candidate.reason]
         done, failed = done + len(candidates), failed + len(reasons)
         first_reason = first_reason or next(iter(reasons), None)

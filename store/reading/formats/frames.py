@@ -63,7 +63,7 @@ def is_table(data: object) -> TypeGuard[Tabular]:
 
 
 def texts_or_file(
-    smiles: str | Sequence[str] | Tabular | None, file: Data | None
+    smiles: Sequence[str] | Data | None, file: Data | None
 ) -> tuple[str | Sequence[str] | None, Data | None]:
     """A method's ``smiles`` and ``file``. A table or a ``Path`` that stands in the place of the first is the second."""
     if is_table(smiles) or isinstance(smiles, os.PathLike):

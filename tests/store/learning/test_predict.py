@@ -79,7 +79,7 @@ def test_all_fills_the_predictions_view_once(own_trained_store):
 def test_where_filters_the_result_but_not_what_is_stored(own_trained_store):
     hits = own_trained_store.predict("tg", all=True, where="in_domain AND celsius(value) > 150")
     expected = own_trained_store.sql("SELECT polymer_id FROM predictions WHERE in_domain AND value > 423.15 ORDER BY 1")
-    assert hits["polymer_id"].to_pylist() == expected["polymer_id"].to_pylist() != []
+    assert sorted(hits["polymer_id"].to_pylist()) == expected["polymer_id"].to_pylist() != []
     assert own_trained_store.read().count("predictions") > len(hits)
 
 
@@ -115,3 +115,21 @@ def test_predicting_a_stored_polymer_imports_no_torch(trained_store):
     )
     output = subprocess.check_output([sys.executable, "-c", script, trained_store.path, POLYSTYRENE])
     assert {"torch", "sklearn"}.isdisjoint(json.loads(output))
+
+
+def test_removing_a_head_takes_only_its_predictions(own_trained_store):
+    store = own_trained_store
+    store.predict(all=True)
+    with pytest.raises(UnipolyError, match="Give one of tg:gp"):
+        store.remove(head="tg")
+    store.remove(head="Tg:gp")
+    assert list(store.read().catalog.heads) == ["resistivity:gp"]
+    assert store.read().properties_in("predictions") == {"resistivity"}
+
+
+def test_stored_polymers_come_in_order_however_many_threads_predict(own_trained_store, monkeypatch):
+    whole = own_trained_store.predict("tg", all=True, workers=1)
+    monkeypatch.setattr("unipoly_store.learning.candidates._STORED_CHUNK", 20)
+    parted = own_trained_store.predict("tg", all=True, workers=3)
+    assert parted["polymer_id"].equals(own_trained_store.read().table("polymers")["polymer_id"])
+    assert parted["value"].to_pylist() == pytest.approx(whole["value"].to_pylist(), rel=1e-4)
