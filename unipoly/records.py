@@ -1,8 +1,10 @@
 """The plain arrays that pass from RDKit workers to the model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 
@@ -35,6 +37,12 @@ class Descriptors:
     def select(self, names: Sequence[str]) -> np.ndarray:
         """The values of these descriptors, [..., names]."""
         return self.values[..., _positions(self.names, tuple(names))]
+
+    @staticmethod
+    def stack(rows: Sequence["Descriptors"], names: Sequence[str]) -> np.ndarray:
+        """The values of these descriptors for each polymer, [rows, names]."""
+        runs = groupby(rows, attrgetter("names"))
+        return np.vstack([Descriptors(held, np.array([row.values for row in run])).select(names) for held, run in runs])
 
 
 @lru_cache(maxsize=16)
@@ -80,20 +88,28 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Record:
-    """Everything that the model and the heads read about one polymer."""
+class Features:
+    """What the teachers and default heads read about one polymer, by its ``Polymer.key``."""
 
     smiles: str
+    counts: Counts
+    descriptors: Descriptors
+    # Of a polymer of several units: the pieces whose mean it is, with their shares of its heavy atoms.
+    parts: tuple[tuple["Features", float], ...] = field(default=(), kw_only=True)
+
+
+@dataclass(frozen=True)
+class Record(Features):
+    """Everything that the model reads, too."""
+
     formula: str
     caption: str
     text: str  # The caption less any property figures: what the text encoder reads.
     graph: Graph | None  # A polymer of several units has neither of these two. Its pieces do.
     conformer: Conformer | None
-    counts: Counts
     bits: np.ndarray  # uint8 [128]: 1,024 packed Morgan bits of radius 2
-    descriptors: Descriptors
     polymer_class: str | None = None  # As derived from the structure.
-    pieces: tuple["Piece", ...] = ()  # Of a polymer of several units, whose counts and descriptors are their means.
+    pieces: tuple["Piece", ...] = ()  # Of a polymer of several units, also those with no share.
 
     @property
     def has_geometry(self) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from unipoly.records import Job
 from unipoly_store.learning.asked import Needs
 from unipoly_store.learning.candidates import Candidate
 from unipoly_store.learning.labels import target_of
@@ -50,10 +49,10 @@ class BuiltInEstimates:
         self.needs = [Needs(name, (), {}, ()) for name in properties]
 
     def __call__(self, candidates: Sequence[Candidate]) -> list[dict[str, Any]]:
-        from unipoly.featurise.many import featurise_many
+        from unipoly.featurise.features import features_of
         from unipoly.heads.head import Prediction
 
-        records = list(featurise_many((Job.only(str(one.key)) for one in candidates), self.workers))
+        records = features_of([str(one.key) for one in candidates], self.workers)
         entries = [estimated_properties()[name] for name in self.properties]
         return [
             {"property": entry.name, "unit": entry.unit, "head": BUILT_IN}

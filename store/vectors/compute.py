@@ -1,6 +1,6 @@
 """Running featurisation and the store's model, and refusing to when the results would not match the stored ones."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,17 +10,19 @@ import pyarrow as pa
 
 from unipoly.embedding.stream import embed_records
 from unipoly.errors import UnipolyError
-from unipoly.models.modalities import VECTORS, needs_caption, needs_conformer, needs_networks
+from unipoly.models.modalities import KNOWLEDGE, VECTORS, needs_caption, needs_conformer, needs_networks
 from unipoly.records import Job
+from unipoly.support.batching import batched
 from unipoly_store.schemas.tables import VECTOR_COLUMNS
 from unipoly_store.storage.catalog import Space
 from unipoly_store.storage.lookup import find_ids
 from unipoly_store.storage.state import State
-from unipoly_store.vectors.rows import embedding_rows, matrix, stored_jobs
+from unipoly_store.vectors.rows import FEATURE_COLUMNS, embedding_rows, feature_rows, matrix, stored_jobs
 
 if TYPE_CHECKING:
     from unipoly.embedding.embedder import Embedder
 
+_FEATURES_AT_ONCE = 4096
 _PROBES = 6
 _PROBE_COSINE = 0.995  # Leaves room for mixed precision on a GPU.
 
@@ -78,14 +80,29 @@ def vectors_for(
     new = [smiles for smiles in dict.fromkeys(canonicals) if smiles not in ids]
     parts = [state.rows("embeddings", list(ids.values()), columns)]
     if new:
-        from unipoly.featurise.many import featurise_many
-
-        caption, conformer = needs_caption(columns), needs_conformer(columns)
-        records = featurise_many((Job.only(each, caption=caption, conformer=conformer) for each in new), workers)
-        for chunk, vectors in embed_records(records, store_embedder(state, device, columns), columns):
-            parts.append(embedding_rows(state.space, [None] * len(chunk), chunk, vectors).select(columns))
+        parts += (rows.select(columns) for rows in _computed(state, new, columns, device, workers))
     position = {smiles: index for index, smiles in enumerate([*ids, *new])}
     return pa.concat_tables(parts).take(pa.array([position[smiles] for smiles in canonicals], pa.int64()))
+
+
+def _computed(
+    state: State, keys: Sequence[str], columns: Sequence[str], device: str, workers: int | None
+) -> Iterator[pa.Table]:
+    """Rows with at least these columns, for which no more is computed than they need."""
+    from unipoly.featurise.features import features_of
+    from unipoly.featurise.many import featurise_many
+
+    embedder = store_embedder(state, device, columns)
+    if FEATURE_COLUMNS.issuperset(columns):
+        teachers = embedder.teachers if KNOWLEDGE in columns else None
+        for batch in batched(keys, _FEATURES_AT_ONCE):
+            features = features_of(batch, workers)
+            yield feature_rows(state.space, features, teachers(features) if teachers else None)
+        return
+    caption, conformer = needs_caption(columns), needs_conformer(columns)
+    records = featurise_many((Job.only(each, caption=caption, conformer=conformer) for each in keys), workers)
+    for chunk, vectors in embed_records(records, embedder, columns):
+        yield embedding_rows(state.space, [None] * len(chunk), chunk, vectors)
 
 
 def _cosine(one: np.ndarray, other: np.ndarray) -> np.ndarray:

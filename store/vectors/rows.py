@@ -7,12 +7,14 @@ import pyarrow as pa
 
 from unipoly.errors import UnipolyError
 from unipoly.models.modalities import KNOWLEDGE
-from unipoly.records import Conformer, Counts, Job, Record, has_several_units
+from unipoly.records import Conformer, Counts, Descriptors, Features, Job, Record, has_several_units
 from unipoly.support.batching import batched
 from unipoly_store.schemas.tables import SCHEMAS, VECTOR_COLUMNS, embeddings_schema
 from unipoly_store.storage.catalog import Space
 from unipoly_store.storage.state import State
 
+FEATURE_COLUMNS = frozenset(("polymer_id", "descriptors", "count_keys", "count_values", KNOWLEDGE))
+"""Those of the embeddings table that need no more than ``Features``."""
 _IN_ITS_UNITS = Conformer(np.empty(0, np.uint8), np.empty((0, 3), np.float32))
 
 
@@ -38,18 +40,36 @@ def embedding_rows(
     space: Space, ids: Sequence[str | None], records: Sequence[Record], vectors: Mapping[str, np.ndarray]
 ) -> pa.Table:
     """Rows of a space's table, without the columns that ``vectors`` lacks."""
+    columns = {"bits": _fixed(np.stack([record.bits for record in records]))}
     no_geometry = np.array([not record.has_geometry for record in records])
-    columns = {"polymer_id": pa.array(ids, pa.string())}
-    for name in (*VECTOR_COLUMNS, "caption_vec", KNOWLEDGE):
+    for name in (*VECTOR_COLUMNS, "caption_vec"):
         if name in vectors:
-            missing = no_geometry if name == "geometry_vec" else np.zeros(len(records), bool)
-            _require_finite(vectors[name], missing, records)
-            columns[name] = _fixed(np.nan_to_num(vectors[name]), missing)
-    columns["descriptors"] = _fixed(np.stack([record.descriptors.select(space.descriptor_names) for record in records]))
-    columns["bits"] = _fixed(np.stack([record.bits for record in records]))
-    columns["count_keys"] = [record.counts.keys for record in records]
-    columns["count_values"] = [record.counts.values for record in records]
-    caption_size = vectors["caption_vec"].shape[1] if "caption_vec" in vectors else 1
+            columns[name] = _finite(vectors[name], records, no_geometry & (name == "geometry_vec"))
+    return _rows(space, _feature_columns(space, ids, records, vectors.get(KNOWLEDGE)) | columns)
+
+
+def feature_rows(space: Space, features: Sequence[Features], knowledge: np.ndarray | None) -> pa.Table:
+    """The ``FEATURE_COLUMNS`` of such rows, for polymers that have no id."""
+    return _rows(space, _feature_columns(space, [None] * len(features), features, knowledge))
+
+
+def _feature_columns(
+    space: Space, ids: Sequence[str | None], features: Sequence[Features], knowledge: np.ndarray | None
+) -> dict[str, pa.Array]:
+    bounds = np.cumsum([0, *(len(each.counts.keys) for each in features)], dtype=np.int32)
+    columns = {
+        "polymer_id": pa.array(ids, pa.string()),
+        "descriptors": _fixed(Descriptors.stack([each.descriptors for each in features], space.descriptor_names)),
+        "count_keys": pa.ListArray.from_arrays(bounds, np.concatenate([each.counts.keys for each in features])),
+        "count_values": pa.ListArray.from_arrays(bounds, np.concatenate([each.counts.values for each in features])),
+    }
+    if knowledge is not None:
+        columns[KNOWLEDGE] = _finite(knowledge, features, np.zeros(len(features), bool))
+    return columns
+
+
+def _rows(space: Space, columns: dict[str, pa.Array]) -> pa.Table:
+    caption_size = columns["caption_vec"].type.list_size if "caption_vec" in columns else 1
     schema = embeddings_schema(caption_size, len(space.descriptor_names), len(space.subjects))
     return pa.table(columns, pa.schema([field for field in schema if field.name in columns]))
 
@@ -96,9 +116,10 @@ def _fixed(values: np.ndarray, missing: np.ndarray | None = None) -> pa.Array:
     return pa.FixedSizeListArray.from_arrays(pa.array(values.ravel()), values.shape[1], mask=mask)
 
 
-def _require_finite(vectors: np.ndarray, missing: np.ndarray, records: Sequence[Record]) -> None:
+def _finite(vectors: np.ndarray, records: Sequence[Features], missing: np.ndarray) -> pa.Array:
     broken = np.flatnonzero(~np.isfinite(vectors).all(axis=1) & ~missing)
     if broken.size:
         raise UnipolyError(
             f"The model gave no finite vector for {records[broken[0]].smiles}. Try --device cpu, or another model."
         )
+    return _fixed(np.nan_to_num(vectors), missing)

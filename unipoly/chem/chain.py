@@ -10,6 +10,8 @@ from unipoly.chem.identity import has_stereo
 from unipoly.chem.parsing import parse_unit
 from unipoly.chem.splice import repeat
 
+SHORTEST_LOOP = 7  # Backbone bonds. No environment of radius 3 reaches round such a loop.
+
 
 class Chain:
     """The molecules that featurisers share, each built once. Treat them as read-only.
@@ -33,8 +35,8 @@ class Chain:
     @cached_property
     def backbone(self) -> frozenset[int]:
         """The atoms between the ends, with the fused ring systems that the chain runs through."""
-        paths = [Chem.GetShortestPath(self.mol, self.ends[0], end)[1:-1] for end in self.ends[1:]]
-        atoms = {index for path in paths for index in path}
+        others = () if self.linear else self.ends[1:]
+        atoms = set(self.path).union(*(Chem.GetShortestPath(self.mol, self.ends[0], end)[1:-1] for end in others))
         rings = [set(ring) for ring in self.mol.GetRingInfo().AtomRings()]
         while shared := [ring for ring in rings if len(ring & atoms) >= 2 and not ring <= atoms]:
             atoms.update(*shared)
@@ -57,6 +59,42 @@ class Chain:
         for end in self.ends:
             mol.GetAtomWithIdx(end).SetIsotope(0)
         return mol
+
+    @cached_property
+    def open_unit(self) -> Chem.Mol:
+        """``mol``, with the aromaticity that it has in the chain, which depends on where a ring's double bonds lead."""
+        if not self.linear or self.mol.GetAtomWithIdx(self.ends[0]).GetTotalValence() == 1:
+            return self.mol
+        unit = Chem.RWMol(self.mol)
+        for end, across in zip(self.ends, (self.path[-1], self.path[0]), strict=True):
+            unit.ReplaceAtom(end, Chem.Atom(unit.GetAtomWithIdx(across).GetAtomicNum()))
+        Chem.SanitizeMol(unit, Chem.SANITIZE_ALL ^ Chem.SANITIZE_PROPERTIES ^ Chem.SANITIZE_CLEANUP_ORGANOMETALLICS)
+        return unit
+
+    @cached_property
+    def loop(self) -> Chem.Mol:
+        """The chain as a closed loop of units, in which each atom has the surroundings that it has in an endless one.
+
+        Its first atoms are those of ``mol``, with the ends cut loose, and its last bond leads from their tail onwards.
+        It knows no rings and no stereochemistry: ask ``open_unit`` or a ``segment`` for those.
+        """
+        if not self.linear:
+            return self.mol
+        unit, size = Chem.RWMol(self.open_unit), self.mol.GetNumAtoms()
+        head, tail = self.path[0], self.path[-1]
+        order = unit.GetBondBetweenAtoms(tail, self.ends[1]).GetBondType()
+        unit.RemoveBond(self.ends[0], head)
+        unit.RemoveBond(self.ends[1], tail)
+        copies = math.ceil(SHORTEST_LOOP / len(self.path))
+        loop = unit if copies == 1 else Chem.RWMol(unit)
+        for _ in range(copies - 1):
+            loop.InsertMol(unit)
+        for copy in reversed(range(copies)):
+            loop.AddBond(copy * size + tail, (copy + 1) % copies * size + head, order)
+        loop.UpdatePropertyCache(strict=False)
+        Chem.SetConjugation(loop)
+        Chem.SetHybridization(loop)
+        return loop
 
     def oligomer(self, count: int) -> Chem.Mol:
         """``count`` units. Atom ``atoms[j]`` of unit ``k`` has index ``k * len(atoms) + j``; the ends come last."""

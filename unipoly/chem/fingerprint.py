@@ -1,9 +1,8 @@
-"""Morgan fingerprints of the infinite chain: the environments of the middle unit of a long enough piece."""
+"""Morgan fingerprints of the infinite chain: the environments of one unit's atoms (Rogers and Hahn, 2010)."""
 
 import numpy as np
 from rdkit.Chem import rdFingerprintGenerator, rdMolDescriptors
 
-from unipoly.chem.cell import REACH
 from unipoly.chem.chain import Chain
 from unipoly.records import Counts
 
@@ -13,20 +12,23 @@ COUNTER = rdFingerprintGenerator.GetMorganGenerator(radius=3)
 FOLDER = rdFingerprintGenerator.GetMorganGenerator(radius=2, fpSize=BITS)
 
 
-def chain_fingerprints(chain: Chain) -> tuple[Counts, np.ndarray]:
-    """Give unfolded counts per heavy atom (radius 0 to 3, backbone told apart) and 1,024 packed bits (radius 2).
+def chain_counts(chain: Chain) -> Counts:
+    """Unfolded counts for each heavy atom, of radius 0 to 3, with the backbone told apart."""
+    found = COUNTER.GetSparseCountFingerprint(chain.loop, **_environments(chain, chain.backbone)).GetNonzeroElements()
+    keys, occurrences = np.fromiter(found, np.uint32, len(found)), np.fromiter(found.values(), float, len(found))
+    order = keys.argsort()
+    return Counts(keys[order], (occurrences[order] / len(chain.atoms)).astype(np.float32))
 
-    Both are extended-connectivity fingerprints (Rogers and Hahn, 2010) of the environments centred on one unit's atoms.
-    The counts have sorted uint32 keys and float32 values, [environments] each. The bits are uint8 [128].
-    """
-    segment, middle = chain.segment(REACH)
-    centres = list(middle)
-    invariants = rdMolDescriptors.GetConnectivityInvariants(segment)
-    backbone = [position for position, atom in enumerate(chain.atoms) if atom in chain.backbone]
-    for start in range(0, segment.GetNumAtoms() - len(chain.ends), len(middle)):
-        for position in backbone:
-            invariants[start + position] ^= BACKBONE_MARK
-    found = COUNTER.GetSparseCountFingerprint(segment, fromAtoms=centres, customAtomInvariants=invariants)
-    keys, occurrences = np.array(sorted(found.GetNonzeroElements().items())).T
-    counts = Counts(keys.astype(np.uint32), (occurrences / len(middle)).astype(np.float32))
-    return counts, np.packbits(FOLDER.GetFingerprintAsNumPy(segment, fromAtoms=centres))
+
+def chain_bits(chain: Chain) -> np.ndarray:
+    """1,024 packed bits of radius 2: uint8 [128]."""
+    return np.packbits(FOLDER.GetFingerprintAsNumPy(chain.loop, **_environments(chain, frozenset())))
+
+
+def _environments(chain: Chain, marked: frozenset[int]) -> dict[str, list[int]]:
+    """Invariants come from the open unit, in which the loop is not a ring."""
+    invariants = rdMolDescriptors.GetConnectivityInvariants(chain.open_unit)
+    for atom in marked:
+        invariants[atom] ^= BACKBONE_MARK
+    copies = chain.loop.GetNumAtoms() // len(invariants)
+    return {"fromAtoms": list(chain.atoms), "customAtomInvariants": invariants * copies}

@@ -2,17 +2,18 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, groupby, islice
+from itertools import chain, groupby
 
 from cachetools import LRUCache
 
 from unipoly.errors import StructureError
-from unipoly.featurise import featurise
+from unipoly.featurise import featurise_batch
 from unipoly.featurise.mixtures import Mixture
+from unipoly.featurise.pool import FEW
+from unipoly.featurise.workers import featurise_all
 from unipoly.records import Job, Record, has_several_units
-from unipoly.support.batching import batched
+from unipoly.support.batching import batched, is_short
 
-FEW = 16  # Up to this many polymers are featurised sooner than workers could start.
 WINDOW = 2048  # The missing pieces of this many jobs go to the workers together.
 OnFailure = Callable[[Job, StructureError], None]
 
@@ -37,12 +38,10 @@ def featurise_many(
 
 
 def _homopolymers(jobs: Iterator[Job], workers: int | None, on_failure: OnFailure | None) -> Iterator[Record]:
-    first = list(islice(jobs, FEW + 1))
-    if len(first) <= FEW and on_failure is None:
-        return map(featurise, first)
-    from unipoly.featurise.workers import featurise_all
-
-    return featurise_all(chain(first, jobs), workers, on_failure=on_failure)
+    short, jobs = is_short(jobs, FEW)
+    if short and on_failure is None:
+        return iter(featurise_batch(list(jobs)))
+    return featurise_all(jobs, workers, on_failure=on_failure)
 
 
 def _with_mixtures(jobs: Sequence[Job], workers: int | None, on_failure: OnFailure | None) -> Iterator[Record]:

@@ -1,6 +1,6 @@
 """The record of a copolymer or blend, mixed from those of its pieces."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,7 @@ from unipoly.chem.notations.registry import read_polymer
 from unipoly.chem.polymer import Polymer
 from unipoly.chem.sequences import piece_shares, unit_shares
 from unipoly.chem.statement import BLEND
-from unipoly.records import Counts, Descriptors, Job, Piece, Record
+from unipoly.records import Counts, Descriptors, Features, Job, Piece, Record
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Mixture:
         pieces = tuple(Piece(record_of(job), *shares) for job, shares in self.pieces.items())
         units = [piece.record for piece in pieces if piece.unit_share]
         present = [piece for piece in pieces if piece.share]
-        descriptors = sum(piece.share * piece.record.descriptors.values.astype(float) for piece in present)
+        mean = mean_features(self.polymer.key, [(piece.record, piece.share) for piece in present])
         caption = self.job.caption or mixture_caption(self.polymer, self.job.facts)
         return Record(
             smiles=self.polymer.key,
@@ -46,15 +46,19 @@ class Mixture:
             text=embeddable_text(caption),
             graph=None,
             conformer=None,
-            counts=_mean_counts(present),
+            counts=mean.counts,
             bits=np.bitwise_or.reduce([piece.record.bits for piece in present]),
-            descriptors=Descriptors(units[0].descriptors.names, np.asarray(descriptors, np.float32)),
+            descriptors=mean.descriptors,
             polymer_class=f"{units[0].polymer_class} {BLEND if self.polymer.kind == BLEND else 'copolymer'}",
+            parts=mean.parts,
             pieces=pieces,
         )
 
 
-def _mean_counts(pieces: list[Piece]) -> Counts:
-    keys, places = np.unique(np.concatenate([piece.record.counts.keys for piece in pieces]), return_inverse=True)
-    values = np.concatenate([piece.share * piece.record.counts.values for piece in pieces])
-    return Counts(keys, np.bincount(places, values).astype(np.float32))
+def mean_features(key: str, parts: Sequence[tuple[Features, float]]) -> Features:
+    """The features of a polymer that is made of these pieces, in these shares."""
+    keys, places = np.unique(np.concatenate([part.counts.keys for part, _ in parts]), return_inverse=True)
+    values = np.concatenate([share * part.counts.values for part, share in parts])
+    counts = Counts(keys, np.bincount(places, values).astype(np.float32))
+    mean = np.asarray(sum(share * part.descriptors.values.astype(float) for part, share in parts), np.float32)
+    return Features(key, counts, Descriptors(parts[0][0].descriptors.names, mean), parts=tuple(parts))

@@ -24,7 +24,7 @@ from unipoly.heads.uncertainty.domain import NEIGHBOURS, elements_of
 from unipoly.knowledge.pieces import Pieces
 from unipoly.knowledge.teachers import Teachers
 from unipoly.labels.polymers import makeup
-from unipoly.records import Record
+from unipoly.records import Features
 
 FILE = "estimates.safetensors"
 ONE_PHASE = (HOMOPOLYMER, "random", ALTERNATING)
@@ -50,7 +50,7 @@ class BuiltIn:
     labelled: dict[str, np.ndarray]  # By subject: the positions of its structures.
     reaches: dict[str, Reach]
 
-    def estimate(self, records: Sequence[Record], names: Sequence[str]) -> list[Estimates]:
+    def estimate(self, records: Sequence[Features], names: Sequence[str]) -> list[Estimates]:
         """Estimate each of these subjects. A polymer of several units has the mean width of its pieces."""
         values, pieces, results = self.teachers(records), Pieces(records), []
         counts = stack_counts([piece.counts for piece in pieces.records])

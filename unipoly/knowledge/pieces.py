@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from unipoly.models.reader import parts_of
-from unipoly.records import Record
+from unipoly.records import Features
 
 
 class Pieces:
     """``records`` are the distinct units and junctions of some polymers. A homopolymer is its own only piece."""
 
-    def __init__(self, polymers: Sequence[Record]) -> None:
-        parts = [parts_of(polymer, "fingerprint") for polymer in polymers]
+    def __init__(self, polymers: Sequence[Features]) -> None:
+        parts = [polymer.parts or ((polymer, 1.0),) for polymer in polymers]
         distinct = {part.smiles: part for each in parts for part, _ in each}
         place = {smiles: number for number, smiles in enumerate(distinct)}
         self.records = list(distinct.values())

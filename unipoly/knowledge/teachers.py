@@ -19,7 +19,7 @@ from unipoly.knowledge.pieces import Pieces
 from unipoly.models.config import DescriptorScale
 from unipoly.models.folder import TEACHERS, not_a_model
 from unipoly.models.inputs import fold_counts
-from unipoly.records import Counts, Record
+from unipoly.records import Counts, Features
 from unipoly.support.files import atomic_path
 
 MEMBERS = 5
@@ -51,7 +51,7 @@ class Teachers:
     def names(self) -> list[str]:
         return [subject.name for subject in self.subjects]
 
-    def __call__(self, records: Sequence[Record]) -> np.ndarray:
+    def __call__(self, records: Sequence[Features]) -> np.ndarray:
         """Each subject's value in its unit, float32 [records, subjects].
 
         A polymer of several units has the mean of its pieces' values, by share of heavy atoms.
@@ -65,7 +65,7 @@ class Teachers:
         marks = np.array([mark(each) for each in counts], np.uint64)
         return np.where(np.isin(marks, self.taught), (marks % MEMBERS).astype(int), NEVER_TAUGHT)
 
-    def _of_homopolymers(self, records: Sequence[Record]) -> np.ndarray:
+    def _of_homopolymers(self, records: Sequence[Features]) -> np.ndarray:
         states = network_inputs(records, self.scale)
         for depth, layer in enumerate(self.layers):
             states = states * (0.5 + 0.5 * np.tanh(states / 2)) if depth else states
@@ -103,7 +103,7 @@ def mark(counts: Counts) -> int:
     return int.from_bytes(hashlib.blake2b(counts.keys.astype("<u4").tobytes(), digest_size=8).digest())
 
 
-def network_inputs(records: Sequence[Record], scale: DescriptorScale) -> np.ndarray:
+def network_inputs(records: Sequence[Features], scale: DescriptorScale) -> np.ndarray:
     """float32 [homopolymers, descriptors + ``BUCKETS``]. The counts get a length like that of the descriptors."""
     counts = fold_counts([record.counts for record in records], BUCKETS)
     return np.hstack([scale.apply([record.descriptors for record in records]), 8 * counts])

@@ -34,7 +34,7 @@ class DescriptorScale:
 
     def apply(self, descriptors: Sequence[Descriptors]) -> np.ndarray:
         """Return arcsinh((x - centre) / spread), [n, len(names)]: z-scores whose tails let no rare group dominate."""
-        values = np.stack([each.select(self.names) for each in descriptors])
+        values = Descriptors.stack(descriptors, self.names)
         return np.arcsinh((values - self.centres) / self.spreads).astype(np.float32)
 
 

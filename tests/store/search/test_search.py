@@ -2,7 +2,7 @@ import pytest
 from rdkit import DataStructs
 
 from unipoly.chem.chain import Chain
-from unipoly.chem.fingerprint import chain_fingerprints
+from unipoly.chem.fingerprint import chain_bits
 from unipoly_store import UnipolyError
 
 STYRENE = "*CC(*)c1ccccc1"
@@ -25,7 +25,7 @@ def test_the_neighbours_of_a_styrenic_are_styrenics(example_store, query):
 
 def test_tanimoto_agrees_with_rdkit(example_store):
     def bits(smiles):
-        return DataStructs.CreateFromBinaryText(chain_fingerprints(Chain(smiles))[1].tobytes())
+        return DataStructs.CreateFromBinaryText(chain_bits(Chain(smiles)).tobytes())
 
     for hit in example_store.search(STYRENE, by="tanimoto").to_pylist():
         expected = DataStructs.TanimotoSimilarity(bits(STYRENE), bits(hit["smiles"]))

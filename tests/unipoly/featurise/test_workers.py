@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from unipoly.errors import StructureError
-from unipoly.featurise import featurise
+from unipoly.featurise import featurise, featurise_batch
 from unipoly.featurise.workers import featurise_all
 from unipoly.records import Job
 
@@ -16,19 +16,20 @@ JOBS = [Job(f"*CC(*){'C' * length}") for length in range(1, 21)]
 
 
 def test_records_do_not_depend_on_the_workers():
-    for job, record in zip(JOBS, featurise_all(JOBS, 2), strict=True):
+    for job, record in zip(JOBS * 2, featurise_all(JOBS * 2, 2), strict=True):
         alone = featurise(job)
         assert record.smiles == job.smiles
         np.testing.assert_allclose(record.conformer.positions, alone.conformer.positions, atol=1e-4)
 
 
 def test_a_crash_or_hang_costs_only_that_conformer():
-    def fragile(job):
-        if job.make_conformer and job.smiles == "*CC(*)CC":
+    def fragile(jobs):
+        shaped = [job.smiles for job in jobs if job.make_conformer]
+        if "*CC(*)CC" in shaped:
             os._exit(1)
-        if job.make_conformer and job.smiles == "*CC(*)CCC":
+        if "*CC(*)CCC" in shaped:
             time.sleep(600)
-        return featurise(job)
+        return featurise_batch(jobs)
 
     records = list(featurise_all(JOBS, 2, function=fragile, timeout=6))
     assert [record.smiles for record in records] == [job.smiles for job in JOBS]
@@ -36,10 +37,10 @@ def test_a_crash_or_hang_costs_only_that_conformer():
 
 
 def test_a_polymer_that_always_fails_is_reported():
-    def broken(job):
-        if job.smiles == "*CC(*)CC":
+    def broken(jobs):
+        if any(job.smiles == "*CC(*)CC" for job in jobs):
             raise ValueError("no")
-        return featurise(job)
+        return featurise_batch(jobs)
 
     failed = []
     records = list(featurise_all(JOBS[:3], 1, function=broken, on_failure=lambda job, _: failed.append(job.smiles)))
@@ -53,11 +54,11 @@ import os
 from unipoly.featurise.workers import featurise_all
 from unipoly.records import Job
 
-def busy(job):
+def busy(jobs):
     os.write(1, b"busy\\n")
     return sum(range(10**12))  # Never lets go of the GIL.
 
-list(featurise_all([Job("*CC*")] * 32, 2, function=busy))
+list(featurise_all([Job("*CC*")] * 64, 2, function=busy))
 """
 
 

@@ -1,12 +1,15 @@
 """Composition, packing, polarity and topological indices: sums of atomic contributions, made intensive."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from rdkit import Chem
 from rdkit.Chem import rdMolDescriptors, rdPartialCharges
 
-from unipoly.chem.cell import HORIZON, REACH, Cell, mean
+from unipoly.chem.cell import HORIZON, Cells, Columns
+from unipoly.chem.descriptors.crippen import crippen_contributions
 
 TABLE = Chem.GetPeriodicTable()
 ELEMENTS = {"carbon": 6, "nitrogen": 7, "oxygen": 8, "fluorine": 9, "silicon": 14, "phosphorus": 15, "sulfur": 16}
@@ -21,6 +24,17 @@ CHARGE_BINS = (-0.35, -0.25, -0.15, -0.05, 0.0, 0.05, 0.1, 0.2)
 LOGP_BINS = (-0.4, -0.2, 0.0, 0.1, 0.15, 0.25, 0.4)
 STATE_BINS = (-0.4, 0.3, 0.7, 1.2, 1.6, 2.0, 4.7, 9.2)
 LAGS = (1, 2, 3, 4, 6)
+CHARGE_ITERATIONS = 5
+
+
+def by_element(value: Callable[[int], object]) -> np.ndarray:
+    """A table of floats to index with atomic numbers."""
+    return np.array([value(number) for number in range(TABLE.GetMaxAtomicNumber() + 1)], dtype=float)
+
+
+_ELECTRONEGATIVITIES = by_element(lambda number: PAULING.get(number, METAL_ELECTRONEGATIVITY))
+_RADII = by_element(lambda number: BONDI_RADII.get(number) or TABLE.GetRvdw(number))
+_VALENCE_ELECTRONS, _PERIODS = by_element(TABLE.GetNOuterElecs), by_element(TABLE.GetRow)
 
 
 @dataclass(frozen=True)
@@ -40,112 +54,121 @@ class Contributions:
     period: np.ndarray
 
 
-def atom_contributions(cell: Cell) -> Contributions:
-    """Compute Crippen, Labute, Ertl and Gasteiger terms on the segment, and keep those of the cell.
+def atom_contributions(cells: Cells) -> Contributions:
+    """Compute the Crippen, Labute, Ertl and Gasteiger terms of each atom in its chain.
 
     Mass is in g/mol, volume in Å³ (see ``_volumes``), areas in Å², refraction in cm³/mol and charges in e. logP and
     refraction follow Wildman and Crippen (1999), with one value for a hydrogen on carbon and one for any other. Area
     follows Labute (2000), polar area Ertl, Rohde and Selzer (2000), and charges Gasteiger and Marsili (1980). The
-    charges take ``REACH - 1`` iterations, so that the segment's ends do not reach the cell.
+    charges take ``CHARGE_ITERATIONS`` iterations, so that they feel the atoms up to that many bonds away.
     """
-    middle = slice(cell.middle.start, cell.middle.stop)
-    numbers = cell.numbers.tolist()
-    crippen = np.array(rdMolDescriptors._CalcCrippenContribs(cell.segment)[middle])
-    rdPartialCharges.ComputeGasteigerCharges(cell.segment, nIter=REACH - 1)
-    charges = [(atom.GetDoubleProp("_GasteigerCharge"), atom.GetDoubleProp("_GasteigerHCharge")) for atom in cell.atoms]
-    charge, hydrogen_charge = np.clip(np.nan_to_num(charges), -1, 1).T  # NaN near elements without parameters.
-    on_carbon = cell.numbers == 6
+    network, own = cells.network, cells.network.own
+
+    def of_own_atoms(values: Iterable[Iterable[float]]) -> np.ndarray:
+        return np.fromiter(chain.from_iterable(values), float)[own]
+
+    areas = []
+    for mol, size in zip(network.surrounded, network.atoms.sizes.tolist(), strict=True):
+        rdPartialCharges.ComputeGasteigerCharges(mol, CHARGE_ITERATIONS)
+        found = rdMolDescriptors._CalcLabuteASAContribs(mol)[0]
+        areas.append(map(found.__getitem__, range(size)))  # Iterating over it is ten times slower.
+    charges = [network.of_atoms(Chem.Atom.GetDoubleProp, float, f"_Gasteiger{of}Charge")[own] for of in ("", "H")]
+    charge, hydrogen_charge = np.clip(np.nan_to_num(charges), -1, 1)  # NaN near elements without parameters.
+    logp, refraction = crippen_contributions(network)[:, own]
+    on_carbon = cells.numbers == 6
     return Contributions(
-        mass=np.array([atom.GetMass() for atom in cell.atoms]) + 1.008 * cell.hydrogens,
-        volume=_volumes(cell),
-        area=np.array(list(rdMolDescriptors._CalcLabuteASAContribs(cell.segment)[0])[middle]),
-        polar_area=np.array(rdMolDescriptors._CalcTPSAContribs(cell.segment)[middle]),
-        logp=crippen[:, 0] + np.where(on_carbon, 0.123, -0.03) * cell.hydrogens,
-        refraction=crippen[:, 1] + np.where(on_carbon, 1.057, 1.1) * cell.hydrogens,
+        mass=network.of_atoms(Chem.Atom.GetMass, float)[own] + 1.008 * cells.hydrogens,
+        volume=_volumes(cells),
+        area=of_own_atoms(areas),
+        polar_area=of_own_atoms(map(rdMolDescriptors._CalcTPSAContribs, network.open_units)),
+        logp=logp + np.where(on_carbon, 0.123, -0.03) * cells.hydrogens,
+        refraction=refraction + np.where(on_carbon, 1.057, 1.1) * cells.hydrogens,
         charge=charge,
         hydrogen_charge=hydrogen_charge,
-        electronegativity=np.array([PAULING.get(number, METAL_ELECTRONEGATIVITY) for number in numbers]),
-        valence_electrons=np.array([TABLE.GetNOuterElecs(number) for number in numbers], dtype=float),
-        period=np.array([TABLE.GetRow(number) for number in numbers], dtype=float),
+        electronegativity=_ELECTRONEGATIVITIES[cells.numbers],
+        valence_electrons=_VALENCE_ELECTRONS[cells.numbers],
+        period=_PERIODS[cells.numbers],
     )
 
 
-def composition_descriptors(cell: Cell, atoms: Contributions) -> dict[str, float]:
+def composition_descriptors(cells: Cells, atoms: Contributions) -> Columns:
     """Elements and bonds, per heavy atom and (as energies per atom need) per atom with hydrogens counted."""
-    everything = cell.size + cell.hydrogens.sum()
-    values = {f"{name}_fraction": mean(cell.numbers == number) for name, number in ELEMENTS.items()}
-    values["other_element_fraction"] = 1 - sum(values.values())
+    total, mean = cells.atoms.sum, cells.atoms.mean
+    hydrogens, mass = total(cells.hydrogens), total(atoms.mass)
+    everything = cells.size + hydrogens
+    elements = {name: total(cells.numbers == number) for name, number in ELEMENTS.items()}
+    values = {f"{name}_fraction": count / cells.size for name, count in elements.items()}
+    values["other_element_fraction"] = 1 - sum(values.values(), np.zeros(len(mass)))
     for name in ("carbon", "nitrogen", "oxygen", "fluorine", "sulfur"):
-        values[f"{name}_of_all_atoms"] = (cell.numbers == ELEMENTS[name]).sum() / everything
+        values[f"{name}_of_all_atoms"] = elements[name] / everything
     for name, order in {"single": 1, "aromatic": 1.5, "double": 2, "triple": 3}.items():
-        values[f"{name}_bonds_per_atom"] = (cell.order == order).sum() / everything
-    formal_charges = np.array([atom.GetFormalCharge() for atom in cell.atoms])
+        values[f"{name}_bonds_per_atom"] = cells.bonds.sum(cells.order == order) / everything
+    electronegativity = mean(atoms.electronegativity)
     return values | {
-        "hydrogens_per_heavy_atom": mean(cell.hydrogens),
-        "hydrogen_of_all_atoms": cell.hydrogens.sum() / everything,
-        "bond_order_per_atom": (cell.order.sum() + cell.hydrogens.sum()) / everything,
-        "mean_atomic_mass": atoms.mass.sum() / everything,
-        "atoms_per_mass": everything / atoms.mass.sum(),
-        "aromatic_fraction": mean(cell.aromatic),
-        "sp3_carbon_fraction": mean((cell.numbers == 6) & (cell.degree + cell.hydrogens == 4)),
-        "charged_fraction": mean(formal_charges != 0),
-        "net_charge": mean(formal_charges),
-        "mean_electronegativity": mean(atoms.electronegativity),
-        "electronegativity_spread": atoms.electronegativity.std(),
-        "highest_period": atoms.period.max(),
+        "hydrogens_per_heavy_atom": hydrogens / cells.size,
+        "hydrogen_of_all_atoms": hydrogens / everything,
+        "bond_order_per_atom": (cells.bonds.sum(cells.order) + hydrogens) / everything,
+        "mean_atomic_mass": mass / everything,
+        "atoms_per_mass": everything / mass,
+        "aromatic_fraction": mean(cells.aromatic),
+        "sp3_carbon_fraction": mean((cells.numbers == 6) & (cells.degree + cells.hydrogens == 4)),
+        "charged_fraction": mean(cells.formal_charges != 0),
+        "net_charge": mean(cells.formal_charges),
+        "mean_electronegativity": electronegativity,
+        "electronegativity_spread": mean((atoms.electronegativity - electronegativity[cells.atoms.owner]) ** 2) ** 0.5,
+        "highest_period": cells.atoms.max(atoms.period),
     }
 
 
-def packing_descriptors(cell: Cell, atoms: Contributions) -> dict[str, float]:
+def packing_descriptors(cells: Cells, atoms: Contributions) -> Columns:
     """Amounts per van der Waals volume, which density, refraction (Lorentz-Lorenz) and cohesion follow.
 
     ``X_per_volume`` is Σ X / Σ V over the cell, with V in Å³. Donors are hydrogens on N or O; acceptors are N and O
     with at most two neighbours. A bond's dipole is the difference of its atoms' partial charges, in e, and its ionicity
     the squared difference of their Pauling electronegativities. The cross-section is V for each backbone bond.
     """
-    volume = atoms.volume.sum()
-    polar = np.isin(cell.numbers, (7, 8))
-    donors = (cell.hydrogens * polar).sum()
-    acceptors = (polar & (cell.degree + cell.hydrogens <= 2)).sum()
-    bond_dipoles = np.diff(atoms.charge[cell.pairs]).ravel()
+    total, mean, backbone = cells.atoms.sum, cells.atoms.mean, cells.backbone
+    volume, hydrogens = total(atoms.volume), total(cells.hydrogens)
+    polar = (cells.numbers == 7) | (cells.numbers == 8)
+    bond_dipoles = np.subtract(*atoms.charge[cells.pairs])
     amounts = {
-        "mass": atoms.mass.sum(),
-        "refraction": atoms.refraction.sum(),
-        "area": atoms.area.sum(),
-        "polar_area": atoms.polar_area.sum(),
-        "logp": atoms.logp.sum(),
-        "valence_electrons": atoms.valence_electrons.sum() + cell.hydrogens.sum(),
-        "donors": donors,
-        "acceptors": acceptors,
-        "squared_charge": (atoms.charge**2).sum(),
-        "squared_bond_dipole": (bond_dipoles**2).sum(),
-        "bond_ionicity": (np.diff(atoms.electronegativity[cell.pairs]) ** 2).sum(),
+        "mass": total(atoms.mass),
+        "refraction": total(atoms.refraction),
+        "area": total(atoms.area),
+        "polar_area": total(atoms.polar_area),
+        "logp": total(atoms.logp),
+        "valence_electrons": total(atoms.valence_electrons) + hydrogens,
+        "donors": total(cells.hydrogens * polar),
+        "acceptors": total(polar & (cells.degree + cells.hydrogens <= 2)),
+        "squared_charge": total(atoms.charge**2),
+        "squared_bond_dipole": cells.bonds.sum(bond_dipoles**2),
+        "bond_ionicity": cells.bonds.sum(np.subtract(*atoms.electronegativity[cells.pairs]) ** 2),
     }
     values = {f"{name}_per_volume": amount / volume for name, amount in amounts.items()}
-    values |= {f"{name}_per_heavy_atom": amounts[name] / cell.size for name in ("mass", "refraction", "logp")}
+    values |= {f"{name}_per_heavy_atom": amounts[name] / cells.size for name in ("mass", "refraction", "logp")}
     return values | {
-        "volume_per_heavy_atom": volume / cell.size,
+        "volume_per_heavy_atom": volume / cells.size,
         "specific_refraction": amounts["refraction"] / amounts["mass"],
-        "hydrogen_bonds_per_volume": min(donors, acceptors) / volume,
-        "mass_per_backbone_bond": amounts["mass"] / cell.length,
-        "log_cross_section": np.log(volume / cell.length),
-        "side_mass_fraction": atoms.mass[~cell.backbone].sum() / amounts["mass"],
-        "backbone_polar_area": mean(atoms.polar_area[cell.backbone]),
-        "side_polar_area": mean(atoms.polar_area[~cell.backbone]),
-        "backbone_logp": mean(atoms.logp[cell.backbone]),
-        "side_logp": mean(atoms.logp[~cell.backbone]),
-        "backbone_refraction": mean(atoms.refraction[cell.backbone]),
-        "lowest_charge": atoms.charge.min(),
-        "highest_charge": atoms.charge.max(),
+        "hydrogen_bonds_per_volume": np.minimum(amounts["donors"], amounts["acceptors"]) / volume,
+        "mass_per_backbone_bond": amounts["mass"] / cells.length,
+        "log_cross_section": np.log(volume / cells.length),
+        "side_mass_fraction": total(atoms.mass * ~backbone) / amounts["mass"],
+        "backbone_polar_area": mean(atoms.polar_area, backbone),
+        "side_polar_area": mean(atoms.polar_area, ~backbone),
+        "backbone_logp": mean(atoms.logp, backbone),
+        "side_logp": mean(atoms.logp, ~backbone),
+        "backbone_refraction": mean(atoms.refraction, backbone),
+        "lowest_charge": cells.atoms.min(atoms.charge),
+        "highest_charge": cells.atoms.max(atoms.charge),
         "mean_absolute_charge": mean(np.abs(atoms.charge)),
-        "mean_backbone_charge": mean(atoms.charge[cell.backbone]),
-        "mean_hydrogen_charge": atoms.hydrogen_charge.sum() / max(cell.hydrogens.sum(), 1),
-        "highest_hydrogen_charge": (atoms.hydrogen_charge / np.maximum(cell.hydrogens, 1)).max(),
-        "largest_bond_dipole": np.abs(bond_dipoles).max(initial=0),
+        "mean_backbone_charge": mean(atoms.charge, backbone),
+        "mean_hydrogen_charge": total(atoms.hydrogen_charge) / np.maximum(hydrogens, 1),
+        "highest_hydrogen_charge": cells.atoms.max(atoms.hydrogen_charge / np.maximum(cells.hydrogens, 1)),
+        "largest_bond_dipole": cells.bonds.max(np.abs(bond_dipoles), initial=0),
     }
 
 
-def index_descriptors(cell: Cell, atoms: Contributions) -> dict[str, float]:
+def index_descriptors(cells: Cells, atoms: Contributions) -> Columns:
     """Kier-Hall connectivity and electrotopological indices, binned surface areas and autocorrelations.
 
     With Z an atom's number, Zv its valence electrons, h its hydrogens, N its period and δ its heavy neighbours:
@@ -157,58 +180,57 @@ def index_descriptors(cell: Cell, atoms: Contributions) -> dict[str, float]:
 
     ``X_area_k`` is the share of the surface whose atoms have X in bin k (after Labute, 2000).
     """
-    simple = np.maximum(cell.degree, 1)
-    free_electrons = np.maximum(atoms.valence_electrons - cell.hydrogens, 1)
-    valence = free_electrons / np.maximum(cell.numbers - atoms.valence_electrons - 1, 1)
+    mean = cells.atoms.mean
+    simple = np.maximum(cells.degree, 1)
+    free_electrons = np.maximum(atoms.valence_electrons - cells.hydrogens, 1)
+    valence = free_electrons / np.maximum(cells.numbers - atoms.valence_electrons - 1, 1)
     values = {}
     for name, delta in {"chi": simple, "valence_chi": valence}.items():
-        weights = delta**-0.5
-        neighbour_pairs = (cell.neighbour_sum(weights) ** 2 - cell.neighbour_sum(weights**2)) / 2
+        weights = 1 / np.sqrt(delta)
+        neighbour_pairs = (cells.neighbour_sum(weights) ** 2 - cells.neighbour_sum(weights**2)) / 2
         values[f"{name}_0"] = mean(weights)
-        values[f"{name}_1"] = weights[cell.pairs].prod(axis=1).sum() / cell.size
+        values[f"{name}_1"] = cells.bonds.sum(weights[cells.pairs].prod(axis=0)) / cells.size
         values[f"{name}_2"] = mean(weights * neighbour_pairs)
 
     intrinsic = ((2 / atoms.period) ** 2 * free_electrons + 1) / simple
-    influence = np.where(cell.distances <= HORIZON, (cell.distances + 1) ** -2, 0).sum(axis=0)
-    state = intrinsic + intrinsic * influence.sum(axis=1) - influence @ intrinsic
-    values |= {"mean_estate": mean(state), "lowest_estate": state.min(), "highest_estate": state.max()}
+    differences = intrinsic * cells.shell_sizes - cells.shell_sums(intrinsic)
+    state = sum((differences[steps] / (steps + 1) ** 2 for steps in range(1, HORIZON + 1)), intrinsic)
+    values["mean_estate"] = mean(state)
+    values |= {"lowest_estate": cells.atoms.min(state), "highest_estate": cells.atoms.max(state)}
     for name in ("carbon", "nitrogen", "oxygen", "sulfur"):
-        values[f"{name}_estate"] = mean(state[cell.numbers == ELEMENTS[name]])
+        values[f"{name}_estate"] = mean(state, cells.numbers == ELEMENTS[name])
 
     binned = {"charge": (atoms.charge, CHARGE_BINS), "logp": (atoms.logp, LOGP_BINS), "estate": (state, STATE_BINS)}
+    surface = np.maximum(cells.atoms.sum(atoms.area), 1)
     for name, (scale, edges) in binned.items():
-        areas = np.bincount(np.digitize(scale.round(6), edges), atoms.area, len(edges) + 1) / max(atoms.area.sum(), 1)
-        values |= {f"{name}_area_{index}": area for index, area in enumerate(areas)}
-    return values | _autocorrelations(cell, atoms)
+        areas = np.zeros((len(edges) + 1, len(surface)))
+        np.add.at(areas, (np.digitize(scale.round(6), edges), cells.atoms.owner), atoms.area)
+        values |= {f"{name}_area_{index}": share for index, share in enumerate(areas / surface)}
+    return values | _autocorrelations(cells, atoms)
 
 
-def _autocorrelations(cell: Cell, atoms: Contributions) -> dict[str, float]:
+def _autocorrelations(cells: Cells, atoms: Contributions) -> Columns:
     """Σ p_i p_j over ordered pairs of atoms ``lag`` bonds apart, per heavy atom (Moreau and Broto, 1980).
 
     Atom i is in the cell, and j anywhere in the chain.
     """
     properties = {
-        "crowding": np.ones(cell.size),
         "charge": atoms.charge + atoms.hydrogen_charge,
         "electronegativity": atoms.electronegativity - PAULING[6],
-        "branching": cell.degree - 2.0,
+        "branching": cells.degree - 2.0,
     }
-    stacked = np.array(list(properties.values()))
-    values: dict[str, float] = {}
-    for lag in LAGS:
-        sums = ((stacked @ (cell.distances == lag).sum(axis=0)) * stacked).sum(axis=1) / cell.size
-        values |= {f"{name}_at_{lag}_bonds": total for name, total in zip(properties, sums, strict=True)}
-    return values
+    products = {"crowding": cells.shell_sizes}
+    products |= {name: values * cells.shell_sums(values) for name, values in properties.items()}
+    return {f"{name}_at_{lag}_bonds": cells.atoms.mean(each[lag]) for lag in LAGS for name, each in products.items()}
 
 
-def _volumes(cell: Cell) -> np.ndarray:
+def _volumes(cells: Cells) -> np.ndarray:
     """Van der Waals volumes [atoms] in Å³, each with its hydrogens, and at least 1.
 
     Spheres of Bondi's (1964) radii, less ``BOND_OVERLAP`` for each bond, shared between its heavy atoms, and less
     ``AROMATIC_SHRINKAGE`` for an aromatic atom. This is the scheme of Zhao, Abraham and Zissimos (2003) atom by atom,
     without its term for aliphatic rings.
     """
-    radii = np.array([BONDI_RADII.get(number) or TABLE.GetRvdw(number) for number in cell.numbers.tolist()])
-    spheres = 4 / 3 * np.pi * (radii**3 + cell.hydrogens * BONDI_RADII[1] ** 3)
-    overlaps = BOND_OVERLAP * (cell.degree / 2 + cell.hydrogens) + AROMATIC_SHRINKAGE * cell.aromatic
+    spheres = 4 / 3 * np.pi * ((_RADII**3)[cells.numbers] + cells.hydrogens * BONDI_RADII[1] ** 3)
+    overlaps = BOND_OVERLAP * (cells.degree / 2 + cells.hydrogens) + AROMATIC_SHRINKAGE * cells.aromatic
     return np.maximum(spheres - overlaps, 1.0)

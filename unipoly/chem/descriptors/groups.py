@@ -1,9 +1,9 @@
 """Functional groups and atom types, counted per heavy atom."""
 
 import numpy as np
-from rdkit import Chem
 
-from unipoly.chem.cell import Cell
+from unipoly.chem.cell import Cells, Columns
+from unipoly.chem.patterns import Patterns
 
 # A group is counted once for each atom of the cell that can be the first atom of its pattern.
 # These are counted apart in the backbone and in side chains.
@@ -82,22 +82,19 @@ GROUPS = {
     "aryl_fluoride": "Fa",
     "aryl_halide": "[Cl,Br,I]a",
 }
-PATTERNS = {name: Chem.MolFromSmarts(smarts) for name, smarts in (PLACED_GROUPS | GROUPS).items()}
-MOST_MATCHES = 100_000
+_NAMES = [*PLACED_GROUPS, *GROUPS]
+_PATTERNS = Patterns([*PLACED_GROUPS.values(), *GROUPS.values()])
 
 
-def group_descriptors(cell: Cell) -> dict[str, float]:
+def group_descriptors(cells: Cells) -> Columns:
     """Count each group per heavy atom."""
-    search = Chem.SubstructMatchParameters()
-    search.uniquify = False
-    search.maxMatches = MOST_MATCHES
-    backbone = set((np.flatnonzero(cell.backbone) + cell.middle.start).tolist())
+    atoms, groups = np.divmod(np.flatnonzero(_PATTERNS.anchors(cells.network)[cells.network.own]), len(_NAMES))
+    counts = np.zeros((len(_NAMES), 2, len(cells.size)))
+    np.add.at(counts, (groups, cells.backbone[atoms].astype(int), cells.atoms.owner[atoms]), 1.0)
     values = {}
-    for name, pattern in PATTERNS.items():
-        anchors = {match[0] for match in cell.segment.GetSubstructMatches(pattern, search) if match[0] in cell.middle}
+    for name, (side, backbone) in zip(_NAMES, counts, strict=True):
         if name in PLACED_GROUPS:
-            values[f"backbone_{name}"] = len(anchors & backbone) / cell.size
-            values[f"side_{name}"] = len(anchors - backbone) / cell.size
+            values |= {f"backbone_{name}": backbone / cells.size, f"side_{name}": side / cells.size}
         else:
-            values[name] = len(anchors) / cell.size
+            values[name] = (side + backbone) / cells.size
     return values

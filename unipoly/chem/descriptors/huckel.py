@@ -7,9 +7,12 @@ rounded textbook values; none was fitted to a polymer property.
 """
 
 import numpy as np
+from rdkit import Chem
 
-from unipoly.chem.cell import Cell, mean
-from unipoly.chem.descriptors.bulk import PAULING, Contributions
+from unipoly.chem.cell import Cells, Columns
+from unipoly.chem.descriptors.bands import SIGMA_STAR as SIGMA_STAR
+from unipoly.chem.descriptors.bands import solve_bands
+from unipoly.chem.descriptors.bulk import PAULING, Contributions, by_element
 from unipoly.chem.descriptors.shape import ortho_substituents
 
 # Atomic number -> (h, coupling factor), for an atom that gives one electron, and for one that gives a lone pair.
@@ -21,14 +24,12 @@ OTHER = (2.4, 0.4)
 BOND_FACTORS = ((1.0, 1.5, 2.0, 3.0), (0.88, 1.0, 1.1, 1.25))  # Bond alternation: coupling against bond order.
 ORTHO_TWIST = 0.85  # What each ortho substituent leaves of the coupling across a single bond.
 INDUCTION = 0.12  # Shift of h for each unit of electronegativity that the neighbours have above carbon.
-SIGMA_STAR = 2.2  # The lowest empty level of a saturated chain.
-SAMPLED_BONDS = 24  # The k grid is that of a ring with at least twice this many backbone bonds.
-EDGE_WIDTH = 0.1
 FRONTIER_ELEMENTS = (("nitrogen", 7), ("oxygen", 8), ("sulfur", 16))
-DAMPING = 0.2  # Added to excitation energies, to keep the response of a gapless chain finite.
+
+_PARAMETERS = by_element(lambda number: [table.get(number, OTHER) for table in (ONE_ELECTRON, LONE_PAIR, SATURATED)])
 
 
-def huckel_descriptors(cell: Cell, atoms: Contributions) -> dict[str, float]:
+def huckel_descriptors(cells: Cells, atoms: Contributions) -> Columns:
     """Frontier levels, their character, delocalisation energy, π charges and the π response to a field.
 
     Energies are in |β|. Each filled band holds two electrons, and ⟨·⟩ is the mean over an even grid of k in (0, π).
@@ -41,103 +42,56 @@ def huckel_descriptors(cell: Cell, atoms: Contributions) -> dict[str, float]:
 
     The last two are sums over states, from each filled to each empty band. J is the element of the current along or
     across the chain, with lengths in bonds, and ΔE is the excitation energy plus ``DAMPING``.
+
+    A band edge's density is the mean of |c_a|² over the states on its side of the gap, each counting exp(-distance from
+    the edge / ``EDGE_WIDTH``). ``spread`` is its participation ratio, 1 / (atoms × Σ density²): 1 for a state that
+    covers the cell evenly.
     """
-    energies, couplings, electrons = huckel_parameters(cell, atoms)
-    filled = int(np.ceil(electrons.sum() / 2))
-    edges = np.linalg.eigvalsh(_bloch(cell, couplings, np.array([0, np.pi])).real + np.diag(energies))
-    values = _band_edges(edges, filled)
-
-    points = -(-SAMPLED_BONDS // cell.length) if cell.linear else 1
-    waves = (np.arange(points) + 0.5) * np.pi / points
-    hopping = _bloch(cell, couplings, waves)
-    levels, orbitals = np.linalg.eigh(hopping + np.diag(energies))
-    weights = np.abs(orbitals) ** 2  # [k, atom, band]
-    charges = electrons - 2 * weights[:, :, :filled].sum(axis=2).mean(axis=0)
-    binding = electrons @ energies - 2 * levels[:, :filled].sum() / points
-    values |= {
-        "pi_binding_per_heavy_atom": binding / cell.size,
-        "pi_binding_per_electron": binding / max((electrons == 1).sum(), 1),
-        "pi_charge_spread": np.sqrt(mean(charges**2)),
-        "lowest_pi_charge": charges.min(),
-        "highest_pi_charge": charges.max(),
+    total, volume = cells.atoms.sum, cells.atoms.sum(atoms.volume)
+    energies, couplings, electrons = huckel_parameters(cells, atoms)
+    bands = solve_bands(cells, energies, couplings, np.ceil(total(electrons) / 2).astype(int))
+    gap = np.maximum(bands.lumo - bands.homo, 0.0)
+    charges = electrons - 2 * bands.occupation
+    binding = total(electrons * energies) - 2 * bands.energy
+    values = {
+        "huckel_homo": bands.homo,
+        "huckel_lumo": bands.lumo,
+        "huckel_gap": gap,
+        "huckel_inverse_gap": 1 / (gap + 0.5),
+        "pi_binding_per_heavy_atom": binding / cells.size,
+        "pi_binding_per_electron": binding / np.maximum(total(electrons == 1), 1),
+        "pi_charge_spread": np.sqrt(cells.atoms.mean(charges**2)),
+        "lowest_pi_charge": cells.atoms.min(charges),
+        "highest_pi_charge": cells.atoms.max(charges),
     }
-    values |= _frontier("homo", cell, atoms, -levels[:, :filled], weights[:, :, :filled])
-    values |= _frontier("lumo", cell, atoms, levels[:, filled:], weights[:, :, filled:])
-
-    excitations = levels[:, None, filled:] - levels[:, :filled, None] + DAMPING
-    for name, steps in _bond_steps(cell).items():
-        current = _bloch(cell, 1j * couplings * steps, waves)
-        strengths = np.abs(orbitals[:, :, :filled].conj().transpose(0, 2, 1) @ current @ orbitals[:, :, filled:]) ** 2
-        response = (strengths / excitations**3).sum() / points / atoms.volume.sum()
-        values[f"pi_polarisability_{name}"] = np.log1p(200 * response)
-        values[f"pi_oscillator_strength_{name}"] = (strengths / excitations).sum() / points / atoms.volume.sum()
+    for name, density, states in zip(("homo", "lumo"), bands.densities, bands.states, strict=True):
+        values |= {f"{name}_on_{atom}": total(density * (cells.numbers == each)) for atom, each in FRONTIER_ELEMENTS}
+        values |= {
+            f"{name}_on_backbone": total(density * cells.backbone),
+            f"{name}_on_aromatic": total(density * cells.aromatic),
+            f"{name}_site_charge": total(density * atoms.charge),
+            f"{name}_spread": total(density) / np.maximum(cells.size * total(density**2), 1e-9),
+            f"{name}_states": np.sqrt(states / cells.size),
+        }
+    for name, response, strength in zip(("along", "across"), bands.responses, bands.strengths, strict=True):
+        values[f"pi_polarisability_{name}"] = np.log1p(200 * response / volume)
+        values[f"pi_oscillator_strength_{name}"] = strength / volume
     return values
 
 
-def huckel_parameters(cell: Cell, atoms: Contributions) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def huckel_parameters(cells: Cells, atoms: Contributions) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Give orbital energies [atoms], couplings [bonds] and the electrons [atoms] that each atom brings.
 
     In |β|, an orbital lies at -h, lowered by ``INDUCTION`` times its neighbours' pull. A coupling is minus the product
     of its atoms' factors and its bond order's, times ``ORTHO_TWIST`` for each ortho substituent of a single bond.
     """
-    neighbours = cell.degree + cell.hydrogens
-    unsaturated = np.array([atom.GetTotalValence() for atom in cell.atoms]) > neighbours
-    hypervalent = (neighbours >= 4) | ((neighbours == 3) & (cell.numbers == 16))
-    beside_hypervalent = cell.bond_sum((cell.order == 2) & hypervalent[cell.pairs].any(axis=1)) > 0
+    neighbours = cells.degree + cells.hydrogens
+    unsaturated = cells.network.of_atoms(Chem.Atom.GetTotalValence, int)[cells.network.own] > neighbours
+    hypervalent = (neighbours >= 4) | ((neighbours == 3) & (cells.numbers == 16))
+    beside_hypervalent = cells.bond_sum((cells.order == 2) & hypervalent[cells.pairs].any(axis=0)) > 0
     electrons = np.where(unsaturated & ~hypervalent & ~beside_hypervalent, 1, 2)
-    tables = [
-        ONE_ELECTRON if count == 1 else SATURATED if full else LONE_PAIR
-        for count, full in zip(electrons, neighbours >= 4, strict=True)
-    ]
-    pairs = zip(tables, cell.numbers.tolist(), strict=True)
-    depth, factor = np.array([table.get(number, OTHER) for table, number in pairs]).T
+    depth, factor = _PARAMETERS[cells.numbers, np.where(electrons == 1, 0, 1 + (neighbours >= 4))].T
     pull = atoms.electronegativity - PAULING[6] + 2.0 * (hypervalent & unsaturated)
-    couplings = -factor[cell.pairs].prod(axis=1) * np.interp(cell.order, *BOND_FACTORS)
-    couplings *= np.where(cell.order == 1, ORTHO_TWIST ** ortho_substituents(cell), 1.0)
-    return -depth - INDUCTION * cell.neighbour_sum(pull), couplings, electrons
-
-
-def _bloch(cell: Cell, elements: np.ndarray, waves: np.ndarray) -> np.ndarray:
-    """Build the Hermitian matrices [k, atoms, atoms] that have ``elements`` [bonds] along the bonds."""
-    phased = np.tile(elements.astype(complex), (len(waves), 1))
-    if cell.linear:
-        phased[:, -1] *= np.exp(1j * waves)
-    matrices = np.zeros((len(waves), cell.size, cell.size), dtype=complex)
-    np.add.at(matrices, (np.arange(len(waves))[:, None], cell.pairs[:, 0], cell.pairs[:, 1]), phased)
-    return matrices + matrices.conj().transpose(0, 2, 1)
-
-
-def _bond_steps(cell: Cell) -> dict[str, np.ndarray]:
-    """How far each bond leads along the chain and away from it: [bonds] each, in bonds."""
-    along = np.diff(cell.along[cell.pairs]).ravel()
-    if cell.linear:
-        along[-1] = 1.0
-    return {"along": along, "across": np.diff(cell.across[cell.pairs]).ravel()}
-
-
-def _band_edges(levels: np.ndarray, filled: int) -> dict[str, float]:
-    """HOMO, LUMO and gap in |β|, from ``levels`` [k, bands]. The LUMO is never above ``SIGMA_STAR``."""
-    homo = levels[:, :filled].max()
-    lumo = levels[:, filled:].min(initial=SIGMA_STAR)
-    gap = max(lumo - homo, 0.0)
-    return {"huckel_homo": homo, "huckel_lumo": lumo, "huckel_gap": gap, "huckel_inverse_gap": 1 / (gap + 0.5)}
-
-
-def _frontier(name: str, cell: Cell, atoms: Contributions, depths: np.ndarray, weights: np.ndarray) -> dict[str, float]:
-    """Describe the states near a band edge. ``depths`` [k, bands] grow away from the gap.
-
-    ``weights`` [k, atoms, bands] are |c|². The density [atoms] is their mean over states, each counting
-    exp(-distance from the edge / ``EDGE_WIDTH``). ``spread`` is its participation ratio, 1 / (atoms × Σ density²): 1
-    for a state that covers the cell evenly.
-    """
-    edge = depths.min(initial=SIGMA_STAR + 2)
-    nearness = np.exp((edge - depths) / EDGE_WIDTH)
-    density = np.einsum("kab,kb->a", weights, nearness) / max(nearness.sum(), 1.0)
-    values = {f"{name}_on_{element}": density[cell.numbers == number].sum() for element, number in FRONTIER_ELEMENTS}
-    return values | {
-        f"{name}_on_backbone": density[cell.backbone].sum(),
-        f"{name}_on_aromatic": density[cell.aromatic].sum(),
-        f"{name}_site_charge": density @ atoms.charge,
-        f"{name}_spread": density.sum() / max(cell.size * (density**2).sum(), 1e-9),
-        f"{name}_states": np.exp(-depths / 0.4).sum() ** 0.5 / (len(depths) * cell.size) ** 0.5,
-    }
+    couplings = -factor[cells.pairs].prod(axis=0) * np.interp(cells.order, *BOND_FACTORS)
+    couplings *= np.where(cells.order == 1, ORTHO_TWIST ** ortho_substituents(cells), 1.0)
+    return -depth - INDUCTION * cells.neighbour_sum(pull), couplings, electrons

@@ -198,11 +198,14 @@ def test_a_damaged_head_does_not_block_the_upgrade(store, recorded):
 
 
 def test_descriptors_may_be_added_and_reordered(store, recorded, monkeypatch):
-    computed = named.named_descriptors
+    computed = named.descriptor_columns
     monkeypatch.setattr(
-        named, "named_descriptors", lambda chain: {"new": 7.0} | dict(reversed(computed(chain).items()))
+        named,
+        "descriptor_columns",
+        lambda chains: {"new": np.full(len(chains), 7.0)} | dict(reversed(computed(chains).items())),
     )
-    monkeypatch.setattr("unipoly.featurise.DESCRIPTOR_NAMES", ("new", *reversed(named.DESCRIPTOR_NAMES)))
+    monkeypatch.setattr(named, "DESCRIPTOR_NAMES", ("new", *reversed(named.DESCRIPTOR_NAMES)))
+    monkeypatch.setattr("unipoly.featurise.features._known", {})
     assert_heads(store, recorded)
     same(store.search(recorded["candidates"][0], k=4), recorded["search"]["fused"], 1e-3)
 

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from unipoly.chem.chain import Chain
-from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES, chain_descriptors, named_descriptors
-from unipoly.chem.fingerprint import chain_fingerprints
+from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES, named_descriptors
+from unipoly.chem.descriptors.named import describe as describe_all
+from unipoly.chem.fingerprint import chain_bits, chain_counts
 
 SPELLINGS = [
     ("*C*", "*CCC*"),
@@ -23,6 +24,14 @@ SPELLINGS = [
 ]
 # Integrals over the Brillouin zone are sampled on a grid that depends on the length of the cell.
 SAMPLED = np.array([name.startswith(("pi_", "homo_", "lumo_")) and name != "pi_fraction" for name in DESCRIPTOR_NAMES])
+
+
+def chain_descriptors(chain):
+    return describe_all([chain]).values[0]
+
+
+def chain_fingerprints(chain):
+    return chain_counts(chain), chain_bits(chain)
 
 
 def describe(smiles):

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from rdkit import Chem
 
-from unipoly.chem.cell import Cell, unit_cell
+from unipoly.chem.cell import Cells
 from unipoly.chem.chain import Chain
 from unipoly.chem.descriptors.bulk import PAULING, Contributions, atom_contributions
 from unipoly.chem.descriptors.huckel import huckel_parameters
-from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES, chain_descriptors
+from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES, describe
 from unipoly.chem.parsing import strip_labels
 from unipoly.chem.sequences import link
 from unipoly.heads.features.composition.once import once_each
@@ -33,7 +33,7 @@ class UnitGraph:
 
 @once_each(MOST_UNITS)
 def _descriptors(smiles: str) -> np.ndarray:
-    return chain_descriptors(Chain(smiles))
+    return describe([Chain(smiles)]).values[0]
 
 
 def unit_descriptors(units: list[str]) -> Descriptors:
@@ -45,32 +45,33 @@ def unit_descriptors(units: list[str]) -> Descriptors:
 def unit_graphs(smiles: str) -> UnitGraph:
     """The graph of each canonical unit, cut and turned as it enters a copolymer."""
     monomeric = link(smiles)
-    cell = unit_cell(Chain(strip_labels(Chem.MolToSmiles(monomeric.mol, rootedAtAtom=monomeric.ends[0]))))
+    cell = Cells([Chain(strip_labels(Chem.MolToSmiles(monomeric.mol, rootedAtAtom=monomeric.ends[0])))])
     contributions = atom_contributions(cell)
     energies, couplings, electrons = huckel_parameters(cell, contributions)
-    pairs, bonds = cell.pairs, np.c_[cell.order - 1, cell.ring_bond]
-    if not cell.linear:
+    linear, length = bool(cell.linear[0]), int(cell.length[0])
+    pairs, bonds = cell.pairs.T, np.c_[cell.order - 1, cell.ring_bond]
+    if not linear:
         pairs, bonds, couplings = np.r_[pairs, [[0, 0]]], np.r_[bonds, [[0, 0]]], np.r_[couplings, 0]
     alone = np.diag(energies)
     alone[tuple(pairs[:-1].T)] = alone[tuple(pairs[:-1].T[::-1])] = couplings[:-1]
     filled = np.linalg.eigh(alone)[1][:, : (electrons.sum() + 1) // 2]
-    ends = np.bincount(pairs[-1], minlength=cell.size) * cell.linear
+    ends = np.bincount(pairs[-1], minlength=len(energies)) * linear
     columns = [*_atom_columns(cell, contributions), ends, electrons == 1, 3 * (electrons - 2 * (filled**2).sum(axis=1))]
-    return UnitGraph(np.array(columns, np.float32).T, energies, electrons.sum(), pairs, bonds, couplings, cell.length)
+    return UnitGraph(np.array(columns, np.float32).T, energies, electrons.sum(), pairs, bonds, couplings, length)
 
 
-def _atom_columns(cell: Cell, contributions: Contributions) -> list[np.ndarray]:
+def _atom_columns(cell: Cells, contributions: Contributions) -> list[np.ndarray]:
     """Features [atoms] of about unit size. Saved networks read them by position, so they never change."""
-    rings = cell.segment.GetRingInfo()
-    smallest_ring = np.array([rings.MinAtomRingSize(atom) for atom in cell.middle])
+    network = cell.network
+    smallest_ring = network.smallest_ring[network.own]
     return [
         *(cell.numbers == number for number in (6, 7, 8, 9, 14, 15, 16, 17, 35, 53)),
         *(cell.degree == count for count in (1, 2, 3, 4)),
         *(cell.hydrogens == count for count in (1, 2, 3)),
         *(smallest_ring == size for size in (5, 6)),
         *(cell.bond_sum(cell.order == order) for order in (2, 3)),
-        np.array([rings.NumAtomRings(atom) > 1 for atom in cell.middle]),
-        np.array([atom.GetFormalCharge() for atom in cell.atoms]),
+        np.bincount(network.ring_members, minlength=len(network.own))[network.own] > 1,
+        cell.formal_charges,
         cell.aromatic,
         contributions.electronegativity - PAULING[6],
         contributions.period - 2,
