@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from unipoly.embedding.stream import embed_records
 from unipoly.errors import UnipolyError
-from unipoly.models.modalities import KNOWLEDGE, VECTORS, needs_caption, needs_conformer, needs_networks
+from unipoly.models.modalities import KNOWLEDGE, VECTORS, needs_caption, needs_conformer
 from unipoly.records import Job
 from unipoly.support.batching import batched
 from unipoly_store.schemas.tables import VECTOR_COLUMNS
@@ -38,7 +38,7 @@ def load_embedder(folder: Path, device: str) -> "Embedder":
 def store_embedder(state: State, device: str = "auto", wanted: Sequence[str] = VECTORS) -> "Embedder":
     """The store's active model, once probes have shown that it still gives the stored values of what is ``wanted``."""
     embedder = load_embedder(state.model_folder(), device)
-    probed = "drift", device, needs_networks(wanted), needs_caption(wanted)
+    probed = "drift", device, frozenset(wanted) & {*VECTORS, "caption_vec"}
     if state.cached(probed, lambda: has_drifted(state, state.space, embedder, wanted)):
         raise UnipolyError(
             "This software version gives other vectors than the stored ones, so the two cannot be compared. "

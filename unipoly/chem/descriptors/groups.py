@@ -91,7 +91,7 @@ def group_descriptors(cells: Cells) -> Columns:
     atoms, groups = np.divmod(np.flatnonzero(_PATTERNS.anchors(cells.network)[cells.network.own]), len(_NAMES))
     counts = np.zeros((len(_NAMES), 2, len(cells.size)))
     np.add.at(counts, (groups, cells.backbone[atoms].astype(int), cells.atoms.owner[atoms]), 1.0)
-    values = {}
+    values: Columns = {}
     for name, (side, backbone) in zip(_NAMES, counts, strict=True):
         if name in PLACED_GROUPS:
             values |= {f"backbone_{name}": backbone / cells.size, f"side_{name}": side / cells.size}
