@@ -18,7 +18,7 @@ from unipoly.models.reader import Reader
 from unipoly.support.progress import Progress, silent
 from unipoly.training.finetune.data import Dataset
 from unipoly.training.finetune.loop import FinetuneRecipe
-from unipoly.training.runs import Run
+from unipoly.training.runs import Run, resumable_if_memory_ends
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +37,7 @@ class Evaluation:
     modality_weights: list[ModalityWeight]  # Fig. 5
 
 
+@resumable_if_memory_ends()
 def run_evaluation(
     dataset: Dataset,
     captions: Iterable[str],

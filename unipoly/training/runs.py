@@ -3,12 +3,29 @@
 import json
 import logging
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from unipoly.errors import UnipolyError
+from unipoly.models.devices import is_out_of_memory
 
 logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def resumable_if_memory_ends() -> Iterator[None]:
+    """Say how a job goes on if it does not fit on its device at all. The device is no part of a run's settings."""
+    try:
+        yield
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
+        raise UnipolyError(
+            "The device ran out of memory. The run is kept up to its last checkpoint: add --resume, once memory is "
+            "free or with another --device. Or start afresh with a smaller --batch-size."
+        ) from error
 
 
 class Run:
@@ -34,7 +51,7 @@ class Run:
         path = self.work / "settings.json"
         if not self.work.exists() or not any(self.work.iterdir()):
             self.work.mkdir(parents=True, exist_ok=True)
-            path.write_text(json.dumps(settings, indent=1))
+            path.write_text(json.dumps(settings, indent=1), encoding="utf-8")
             return
         earlier = json.loads(path.read_bytes()) if path.exists() else {}
         if changed := [name for name, value in settings.items() if earlier.get(name) != value]:

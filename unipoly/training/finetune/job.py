@@ -21,7 +21,7 @@ from unipoly.support.progress import Progress, silent
 from unipoly.training.finetune.data import Dataset
 from unipoly.training.finetune.loop import FinetuneRecipe, Labelled, fit
 from unipoly.training.finetune.model import Output, save_finetuned
-from unipoly.training.runs import Run
+from unipoly.training.runs import Run, resumable_if_memory_ends
 
 logger = logging.getLogger(__name__)
 
@@ -46,6 +46,7 @@ class HeldOutScore:
     best_epoch: int
 
 
+@resumable_if_memory_ends()
 def run_finetuning(
     dataset: Dataset, start: Path, recipe: FinetuneRecipe, run: Run, device: str = "auto", progress: Progress = silent
 ) -> list[HeldOutScore]:

@@ -8,6 +8,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +17,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from unipoly.models.devices import mixed_precision, to_device
+from unipoly.models.devices import is_out_of_memory, mixed_precision, to_device
 from unipoly.models.model import UniPoly
 from unipoly.models.reader import Batch, Reader, Sample
 from unipoly.support.progress import Progress, silent
 from unipoly.training.checkpoint import CHECKPOINT_SECONDS, load_checkpoint, save_checkpoint
-from unipoly.training.optimiser import Optimiser
+from unipoly.training.optimiser import Losses, Optimiser
 from unipoly.training.recipe import TrainingRecipe
 
 INFERENCE_BATCH = 64
@@ -92,10 +93,16 @@ class PropertyNetwork(nn.Module):
     ) -> tuple[np.ndarray, np.ndarray]:
         """Run ``forward`` in evaluation mode and float32, so that a result does not depend on its batch."""
         self.eval()
-        batches = (slice(start, start + INFERENCE_BATCH) for start in range(0, len(samples), INFERENCE_BATCH))
-        outputs = [
-            self(reader.collate(samples[rows]), None if conditions is None else conditions[rows]) for rows in batches
-        ]
+        outputs, start, size = [], 0, min(INFERENCE_BATCH, len(samples))
+        while start < len(samples):
+            rows = slice(start, start + size)
+            try:
+                outputs.append(self(reader.collate(samples[rows]), None if conditions is None else conditions[rows]))
+                start += size
+            except RuntimeError as error:
+                if size == 1 or not is_out_of_memory(error):
+                    raise
+                size //= 2
         values, weights = (torch.cat(parts).cpu().numpy() for parts in zip(*outputs, strict=True))
         return values, weights
 
@@ -145,7 +152,8 @@ def fit(
         epoch, place = divmod(optimiser.steps, per_epoch)
         order = np.random.default_rng([recipe.seed, epoch]).permutation(len(training.samples))
         batch = training.take(np.array_split(order, per_epoch)[place])
-        history["training"][epoch] += _step(regressor, optimiser, reader, batch, recipe) / per_epoch
+        losses = optimiser.step(partial(_training_loss, regressor, reader, batch, recipe, optimiser.steps))
+        history["training"][epoch] += losses["loss"] / per_epoch
         epoch_ended = place + 1 == per_epoch
         if epoch_ended:
             checks.append(_validation_loss(regressor, reader, validation, recipe))
@@ -191,13 +199,13 @@ def _optimiser(regressor: PropertyNetwork, recipe: FinetuneRecipe, steps: int) -
         {"params": pretrained, "lr": recipe.learning_rate * recipe.encoder_share},
         {"params": list(regressor.heads.parameters())},
     ]
-    return Optimiser(groups, recipe.learning_rate, steps, recipe.warmup, recipe.weight_decay)
+    return Optimiser(regressor, recipe.learning_rate, steps, recipe.warmup, recipe.weight_decay, groups)
 
 
-def _step(
-    regressor: PropertyNetwork, optimiser: Optimiser, reader: Reader, batch: Labelled, recipe: FinetuneRecipe
-) -> float:
-    rng = np.random.default_rng([recipe.seed, optimiser.steps, 1])
+def _training_loss(
+    regressor: PropertyNetwork, reader: Reader, batch: Labelled, recipe: FinetuneRecipe, step: int
+) -> Losses:
+    rng = np.random.default_rng([recipe.seed, step, 1])
     torch.manual_seed(rng.integers(2**63))
     _training_mode(regressor, recipe)
     samples = [_drop_modalities(sample, recipe.modality_dropout, rng) for sample in batch.samples]
@@ -205,8 +213,7 @@ def _step(
     with mixed_precision(device, wanted=device.type == "cuda"):
         predicted, _ = regressor(reader.collate(samples), batch.conditions)
     loss = _losses(predicted, to_device(batch.targets, device), recipe.huber).sum() / np.isfinite(batch.targets).sum()
-    optimiser.step(loss)
-    return loss.item()
+    return {"loss": loss}
 
 
 def _training_mode(regressor: PropertyNetwork, recipe: FinetuneRecipe) -> None:

@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +16,11 @@ from unipoly.models.devices import mixed_precision
 from unipoly.models.model import UniPoly
 from unipoly.support.progress import Progress, silent
 from unipoly.training.checkpoint import CHECKPOINT_SECONDS, load_checkpoint, save_checkpoint
-from unipoly.training.optimiser import Optimiser
+from unipoly.training.optimiser import Losses, Optimiser
 from unipoly.training.pretrain.examples import Caption, Example
 from unipoly.training.pretrain.objectives import Pretraining, total_loss
 from unipoly.training.recipe import TrainingRecipe
+from unipoly.training.runs import resumable_if_memory_ends
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +31,7 @@ RECIPES = {
 }
 
 
+@resumable_if_memory_ends()
 def run_pretraining(
     model: UniPoly,
     examples: Sequence[Example],
@@ -53,8 +56,8 @@ def run_pretraining(
         if len(history) == epoch:
             history.append({})
         for rows in batches[optimiser.steps % per_epoch :]:
-            torch.manual_seed(recipe.seed * total + optimiser.steps)
-            for name, loss in _step(module, optimiser, [examples[row] for row in rows]).items():
+            compute = partial(_losses, module, [examples[row] for row in rows], recipe.seed * total + optimiser.steps)
+            for name, loss in optimiser.step(compute).items():
                 history[epoch][name] = history[epoch].get(name, 0.0) + loss / per_epoch
             if optimiser.steps % per_epoch == 0 or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
                 save_checkpoint(checkpoint, module, optimiser, {"history": history})
@@ -65,12 +68,11 @@ def run_pretraining(
     return total, history
 
 
-def _step(module: Pretraining, optimiser: Optimiser, examples: list[Example]) -> dict[str, float]:
+def _losses(module: Pretraining, examples: list[Example], seed: int) -> Losses:
+    torch.manual_seed(seed)
     device = module.model.device
     # On a CPU, the fused attention kernel's bfloat16 gradient alone takes a quarter of a step.
     attention = sdpa_kernel(SDPBackend.MATH) if device.type == "cpu" else nullcontext()
     with mixed_precision(device), attention:
         losses = module(examples)
-    loss = total_loss(losses)
-    optimiser.step(loss)
-    return {name: value.item() for name, value in ({"loss": loss} | losses).items()}
+    return {"loss": total_loss(losses)} | losses
