@@ -5,6 +5,8 @@ from typing import Any
 
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModelForTextEncoding, AutoTokenizer
+from transformers.activations import NewGELUActivation
+from transformers.initialization import no_init_weights
 from transformers.utils import logging as transformers_logging
 
 from unipoly.errors import UnipolyError
@@ -37,7 +39,12 @@ def load_transformer(folder: Path) -> Any:
     transformers_logging.set_verbosity_error()
     transformers_logging.disable_progress_bar()
     try:
-        model, report = AutoModelForTextEncoding.from_pretrained(folder, dtype="float32", output_loading_info=True)
+        model, report = AutoModelForTextEncoding.from_pretrained(
+            folder,
+            dtype="float32",
+            output_loading_info=True,
+            use_kernels=False,  # Or on a GPU it downloads code from the hub and runs it, and fails with no network.
+        )
     except (OSError, ValueError, RuntimeError) as error:
         raise _not_an_encoder(folder) from error
     if any(not name.startswith("pooler.") for name in report["missing_keys"]):
@@ -52,13 +59,23 @@ def _not_an_encoder(source: str | Path) -> UnipolyError:
 
 
 class FirstToken(nn.Module):
-    """A transformer's last state of the first token. Several windows are averaged by their lengths."""
+    """A transformer's last state of the first token. Several windows are averaged by their lengths.
+
+    The transformer's weights are left unset, as ``new_model`` and ``load_model`` both replace them.
+    """
 
     def __init__(self, config: ModelConfig, architecture: dict[str, Any], **input_options: Any) -> None:
         super().__init__()
         settings = AutoConfig.for_model(**architecture)
         self.width = settings.hidden_size
-        self.transformer = AutoModelForTextEncoding.from_config(settings, dtype="float32")
+        # RoBERTa's first state differs by under 1% between SMILES, which rounding drowns. T5's differs by 14%.
+        self.suits_bfloat16 = settings.model_type == "t5"
+        with no_init_weights():
+            self.transformer = AutoModelForTextEncoding.from_config(settings, dtype="float32")
+        self.transformer.tie_weights()
+        for module in self.transformer.modules():
+            if isinstance(getattr(module, "act", None), NewGELUActivation):
+                module.act = nn.GELU("tanh")  # The same function, in one kernel instead of eight.
 
     def forward(self, tokens: Tensor, mask: Tensor, owners: Tensor, sizes: Tensor) -> Tensor:
         """Return [n, width] from the arrays of ``TokenInput.collate``."""
@@ -68,6 +85,8 @@ class FirstToken(nn.Module):
 
 class MeanPooled(nn.Module):
     """A sentence encoder: the mean of a transformer's last states."""
+
+    suits_bfloat16 = True
 
     def __init__(self, folder: Path) -> None:
         super().__init__()

@@ -79,6 +79,8 @@ def test_token_attention_is_what_the_first_token_pays_in_the_last_layer():
     options = {"architecture": architecture, "tokenizer": tokenizer.to_str(), "window": 16}
     torch.manual_seed(0)
     model = UniPoly(ModelConfig("paper", {"text": EncoderConfig("pretrained", options)}))
+    for weight in model.parameters():
+        torch.nn.init.normal_(weight, std=0.5)
     tally = tally_attention(model, ["the aromatic film"] * 5)
     output = model.branch("text").encoder.transformer(input_ids=torch.tensor([[0, 1, 2]]), output_attentions=True)
     expected = 3 * output.attentions[-1][0, :, 0, 1:].mean(dim=0)
