@@ -1,11 +1,13 @@
-# Each target sets up what it needs in .venv. Python 3.11 or newer must be installed.
+# Each target sets up what it needs in .venv: `demo` the product alone, the others also torch and the developer tools.
+# Python 3.11 or newer must be installed.
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable
 DEMO := UNIPOLY_STORE=demo.lancedb $(BIN)/unipoly-store
 
-.PHONY: demo test lint docs install
+.PHONY: demo test lint docs graphs product install
 
-demo: install
+demo: product
 	$(DEMO) ingest examples/polymers.csv --replace
 	$(DEMO) search --smiles '*CC(*)c1ccccc1' -k 5 --show tg --celsius
 	$(DEMO) sql "SELECT name, tg, density FROM polymers JOIN properties USING (polymer_id) \
@@ -25,10 +27,20 @@ lint: install
 docs: install
 	$(BIN)/python docs/cli_reference.py > docs/cli.md
 
+graphs: install
+	$(BIN)/python -m unipoly.embedding.export
+
+product: .venv/.product
 install: .venv/.installed
+product install:
 	@$(BIN)/python hatch_build.py
+
+.venv/.product: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(INSTALL) .
+	touch $@
 
 .venv/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,ray]'
-	touch $@
+	$(INSTALL) '.[dev]'
+	touch $@ .venv/.product

@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from unipoly.errors import UnipolyError
+from unipoly.support.extras import naming_what_to_install
 from unipoly_store.cli import commands
 from unipoly_store.cli.options import store_option
 from unipoly_store.cli.output.progress import MessageHandler
@@ -36,7 +37,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with naming_what_to_install():
+                return super().invoke(ctx)
         except UnipolyError as error:
             raise click.ClickException(str(error)) from error
         except click.UsageError as error:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from unipoly.errors import UnipolyError
+from unipoly.support.extras import naming_what_to_install
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.disk.checksums import faults
 from unipoly_store.storage.errors import DamageError, ScanError, is_failure
@@ -23,7 +24,10 @@ Store = TypeVar("Store", bound=type[Database])
 
 
 def naming_damage(store_class: Store) -> Store:
-    """Have every method that this class defines raise a ``DamageError`` where it fails because of damage."""
+    """Have every method that this class defines raise a ``DamageError`` where it fails because of damage.
+
+    Where it fails for lack of an optional library, it names that.
+    """
     for name, method in list(vars(store_class).items()):
         if inspect.isfunction(method):
             setattr(store_class, name, _naming_damage(method))
@@ -34,7 +38,8 @@ def _naming_damage(method: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(method)
     def guarded(store: Database, *arguments: Any, **options: Any) -> Any:
         try:
-            return method(store, *arguments, **options)
+            with naming_what_to_install():
+                return method(store, *arguments, **options)
         except BaseException as error:
             if _may_be_damage(error, store) and (damage := _cause(error, store.read(options.get("snapshot")))):
                 raise damage from error

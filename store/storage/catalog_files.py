@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from unipoly.errors import UnipolyError
-from unipoly.support.files import atomic_path
+from unipoly.support.files import atomic_path, patiently
 from unipoly_store.storage import leases
 from unipoly_store.storage.catalog import CATALOG_FILE, Catalog
 from unipoly_store.storage.disk.checksums import flush
@@ -30,7 +30,7 @@ def load_catalog(file: Path) -> Catalog | None:
 
 def content(file: Path) -> bytes:
     try:
-        return file.read_bytes()
+        return patiently(file.read_bytes)
     except FileNotFoundError:
         return b""
 

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from unipoly.errors import UnipolyError
+from unipoly.support.files import patiently
 from unipoly_store.storage.catalog import Space
 from unipoly_store.storage.disk.checksums import faults, flush, recorded, seal
 from unipoly_store.storage.errors import DamageError
@@ -22,7 +23,7 @@ def keep_model(store: Path, source: Path, model_id: str) -> None:
         shutil.copytree(source, partial, ignore=shutil.ignore_patterns("checkpoint*", "__pycache__", ".*"))
         seal(partial)
         shutil.rmtree(target, ignore_errors=True)
-        partial.rename(target)
+        patiently(lambda: partial.rename(target))
         flush(target.parent)
 
 

@@ -63,3 +63,19 @@ def tiny_encoders(tmp_path_factory):
         model.save_pretrained(root / name)
         wrapped.save_pretrained(root / name)
     return {name: str(root / name) for name in models}
+
+
+@pytest.fixture
+def lacking():
+    """Gives the first lines of a script for which these packages are not installed."""
+    return lambda *names: (
+        f"""
+import sys
+from importlib.machinery import PathFinder
+class Lacking(PathFinder):
+    @classmethod
+    def find_spec(cls, name, path=None, target=None):
+        return None if name in {names} else PathFinder.find_spec(name, path, target)
+sys.meta_path[sys.meta_path.index(PathFinder)] = Lacking
+"""
+    )

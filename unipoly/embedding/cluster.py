@@ -14,7 +14,6 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from importlib.metadata import version
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -26,6 +25,7 @@ from unipoly.errors import StructureError, UnipolyError
 from unipoly.featurise.many import featurise_many
 from unipoly.records import Job, Record
 from unipoly.support.batching import batched
+from unipoly.support.extras import has_extra
 
 MAX_BLOCK = 2_000  # Jobs in one task: enough to repay starting RDKit and filling its fragment cache.
 BLOCKS_PER_CPU = 10  # In one Ray dataset. Jobs are read this far ahead, and the actors restart after each dataset.
@@ -70,7 +70,7 @@ def embed_on_ray(
 @contextmanager
 def _connected(address: str) -> Iterator[Any]:
     """Give the ``ray`` module, connected. A connection that the caller has already made is used and left open."""
-    if find_spec("ray") is None:
+    if not has_extra("ray"):
         raise UnipolyError("Ray is not installed. Run `pip install '.[ray]'` in the checkout, on every node.")
     _check_address(address)
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"

@@ -7,6 +7,7 @@ from importlib.metadata import version
 import numpy as np
 
 from unipoly.models.inputs import Arrays
+from unipoly.support.extras import has_extra
 
 Runner = Callable[[Arrays], Sequence[np.ndarray]]
 """Runs one network on its named inputs, and returns its outputs as float32."""
@@ -18,7 +19,8 @@ class Placement:
     """Where one network's work goes.
 
     Finding an accelerator means importing torch, which takes longer than a small job on the CPU. So ``auto`` stays
-    on the CPU until it has been given ``WORTH_AN_ACCELERATOR`` polymers, and for good with a CPU build of torch.
+    on the CPU until it has been given ``WORTH_AN_ACCELERATOR`` polymers, and for good without torch or with a
+    CPU build of it.
     """
 
     def __init__(self, device: str) -> None:
@@ -29,7 +31,7 @@ class Placement:
         """Return the device for the next ``count`` polymers."""
         self.seen += count
         small = self.seen < WORTH_AN_ACCELERATOR and not needs_torch
-        if self.device == "cpu" or (self.device == "auto" and (small or _is_cpu_build())):
+        if self.device == "cpu" or (self.device == "auto" and (small or _has_cpu_only())):
             return "cpu"
         from unipoly.models.devices import pick_device
 
@@ -38,8 +40,8 @@ class Placement:
 
 
 @cache
-def _is_cpu_build() -> bool:
-    return version("torch").endswith("+cpu")
+def _has_cpu_only() -> bool:
+    return not has_extra("torch") or version("torch").endswith("+cpu")
 
 
 def batch_budget(device: str) -> int:

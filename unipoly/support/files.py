@@ -2,11 +2,17 @@
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from unipoly.errors import UnipolyError
+
+T = TypeVar("T")
+
+OPEN_FILES_ARE_LOCKED = os.name == "nt"
+PATIENCE = 5.0  # Seconds.
 
 
 @contextmanager
@@ -20,6 +26,23 @@ def atomic_path(path: str | Path) -> Iterator[Path]:
         yield temporary
         with temporary.open("rb+") as written:
             os.fsync(written.fileno())
-        temporary.replace(path)
+        patiently(lambda: temporary.replace(path))
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def patiently(action: Callable[[], T]) -> T:
+    """Rename, replace or read a file, on Windows trying again for a while.
+
+    It refuses the first two while a reader or a virus scanner has the file open, and the last while it is replaced.
+    """
+    if not OPEN_FILES_ARE_LOCKED:
+        return action()
+    import tenacity
+
+    return tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type(PermissionError),
+        wait=tenacity.wait_random(0.001, 0.05),
+        stop=tenacity.stop_after_delay(PATIENCE),
+        reraise=True,
+    )(action)

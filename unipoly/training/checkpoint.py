@@ -40,7 +40,7 @@ def load_checkpoint(path: Path, module: nn.Module, optimiser: Optimiser) -> dict
     for key, tensor in tensors.items():
         if key.startswith(_ADAM):
             _, index, name = key.split("/")
-            moments[int(index)][name] = tensor
+            moments[int(index)][name] = tensor.clone()  # Or the file stays mapped, and Windows cannot replace it.
     optimiser.adam.load_state_dict(optimiser.adam.state_dict() | {"state": dict(moments)})
     optimiser.steps = int(metadata["steps"])
     return json.loads(metadata["state"])

@@ -10,6 +10,7 @@ from typing import Any
 
 from unipoly.errors import UnipolyError
 from unipoly.models.devices import is_out_of_memory
+from unipoly.support.files import patiently
 
 logger = logging.getLogger(__name__)
 
@@ -64,6 +65,6 @@ class Run:
         """Move the result into place and delete the work."""
         if self.output.exists():
             self.output.rmdir()
-        self.result.rename(self.output)
+        patiently(lambda: self.result.rename(self.output))
         shutil.rmtree(self.work)
         return self.output

@@ -6,6 +6,8 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+from unipoly.support.files import patiently
+
 
 @cache
 def has_links(folder: Path) -> bool:
@@ -29,5 +31,5 @@ def share(source: Path, target: Path) -> None:
         os.link(source, partial)
     except OSError:
         shutil.copyfile(source, partial)
-    partial.replace(target)
+    patiently(lambda: partial.replace(target))
     partial.unlink(missing_ok=True)  # Renaming does nothing if both were one file already.
