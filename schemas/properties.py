@@ -11,6 +11,7 @@ class Property:
     ``unit`` is None where no file ever stated one, and "" for a pure number. With ``log``, all arithmetic on the values
     is done on their log10. ``possible`` is the open interval outside which a value is rejected, and ``usual`` the
     interval in which polymers normally lie, both in the stored unit. ``aliases`` are other snake-cased names.
+    ``between_labs`` is how far one laboratory's value of a polymer lies from the consensus, nine times in ten.
     """
 
     name: str
@@ -19,6 +20,7 @@ class Property:
     possible: tuple[float, float] = (-math.inf, math.inf)
     usual: tuple[float, float] | None = None
     aliases: tuple[str, ...] = ()
+    between_labs: float = 0.0
 
 
 _BUILTIN = (
@@ -27,6 +29,7 @@ _BUILTIN = (
         "K",
         possible=(0.0, 2000.0),
         usual=(120.0, 775.0),
+        between_labs=30.0,
         aliases=("t_g", "glass_transition", "glass_transition_temperature", "glass_temperature", "glass_point"),
     ),
     Property(

@@ -10,7 +10,7 @@ from unipoly.embedding.embedder import Embedder
 from unipoly.embedding.stream import embed_records
 from unipoly.errors import UnipolyError
 from unipoly.heads.estimator import HeadRecipe
-from unipoly.heads.features.inputs import Inputs
+from unipoly.heads.features.inputs import SOURCE, Inputs
 from unipoly.heads.features.names import TEXT_FEATURES
 from unipoly.heads.head import Problem
 from unipoly.heads.kinds.registry import DEFAULT_HEAD
@@ -28,10 +28,16 @@ from unipoly_store.schemas.properties import BUILTIN
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.compute import store_embedder
 from unipoly_store.vectors.rows import stored_jobs
+from unipoly_store.views.connection import connect
 
 logger = logging.getLogger(__name__)
 
 LEAST_LABELS = 12
+_NOTES = ", ".join(f"conditions::JSON->>'{key}'" for key in ("doi", "reference", "ref", "source", "laboratory", "lab"))
+_ORIGINS = f"""
+SELECT polymer_id, arg_min(coalesce({_NOTES}, source_id::VARCHAR), (source_id, source_row))
+FROM stored_reports WHERE property = ? GROUP BY polymer_id
+"""
 
 
 class SharedFeatures:
@@ -62,12 +68,22 @@ def read_problem(state: State, recipe: HeadRecipe, labels: Labels, features: Sha
     """Put the labels beside their polymers' features and conditions."""
     name, problem = labels.target.name, _plain_problem(recipe, labels, features)
     recipe, inputs = problem.recipe, problem.inputs
+    if (sources := source_numbers(state, labels)).any():
+        inputs = inputs.with_blocks({SOURCE: sources[:, None]})
+    recipe = replace(recipe, between_labs=state.catalog.properties[name].between_labs)
     if KNOWLEDGE in recipe.features and name in BUILTIN and name in state.space.subjects:  # Their units are fixed.
         recipe = replace(recipe, prior=state.space.subjects.index(name))
     if set(recipe.features) & set(VECTORS):
         warn_of_taught_vectors(state, name)
         recipe = replace(recipe, seen=_seen_by_model(state, labels, inputs))
-    return replace(problem, recipe=recipe)
+    return replace(problem, recipe=recipe, inputs=inputs)
+
+
+def source_numbers(state: State, labels: Labels) -> np.ndarray:
+    """Number the first paper or laboratory that gave each label's polymer a value, or else the first file."""
+    with connect(state, "property_stats") as connection:
+        origin_of = dict(connection.execute(_ORIGINS, [labels.target.name]).fetchall())
+    return number_distinct(map(origin_of.get, labels.ids))[0]
 
 
 def likely_slips(state: State) -> list[Slip]:

@@ -13,11 +13,12 @@ from unipoly.heads.features.inputs import Inputs
 from unipoly.heads.features.names import feature_list, usual_features
 from unipoly.heads.features.prior import agreeing_prior
 from unipoly.heads.kinds.registry import SCALES, head_type
-from unipoly.heads.kinds.task import Fit, Model, Task
+from unipoly.heads.kinds.task import Fit, Model, Panel, Task
 from unipoly.heads.series.curves import FEWEST_REPEATS, MOST_ROWS, Curves
 from unipoly.heads.series.thinning import thin
 from unipoly.heads.series.trend import common_slopes, law_columns
 from unipoly.heads.uncertainty.conformal import Calibration
+from unipoly.heads.uncertainty.difficulty import HeldOut
 from unipoly.heads.uncertainty.domain import Domain
 from unipoly.heads.uncertainty.scope import Scope
 from unipoly.labels.conditions import Variable
@@ -116,8 +117,14 @@ class Estimator:
         """Predict these rows."""
         scaling, scope = self.regressor.scaling, self.scope or Scope(self.regressor.spread)
         design = scaling(inputs)
-        value, (novelty, in_domain) = self.regressor.predict(inputs, design), self.domain.judge(inputs)
-        half_width, allowance, inside = scope.judge(inputs, design, scaling.conditions, novelty, self.calibration)
+        model, (novelty, in_domain) = self.regressor.model, self.domain.judge(inputs)
+        scores, disagreement = (
+            model.assess(design) if isinstance(model, Panel) else (model.predict(design), 0 * novelty)
+        )
+        value = self.regressor.unscaled(scores, inputs)
+        half_width, allowance, inside = scope.judge(
+            inputs, design, scaling.conditions, novelty, disagreement, self.calibration
+        )
         if self.curves:
             value, half_width = self.curves.refine(design, value, half_width)
         return Estimates(value, np.hypot(half_width, allowance), in_domain & inside, novelty, allowance)
@@ -133,6 +140,7 @@ class HeadRecipe:
     seen: frozenset[str] = frozenset()  # Polymers whose labels shaped the embeddings, and so cannot be held out.
     conditions: tuple[Variable, ...] = ()
     prior: int | None = None  # The column of the knowledge that estimates this very property, in the same unit.
+    between_labs: float = 0.0  # How far another laboratory's value of a polymer may lie off, nine times in ten.
     scale: str = SCALES[0]
     keep_slips: bool = False
 
@@ -173,7 +181,10 @@ class HeadRecipe:
         if scaling.prior is not None:
             regressor, errors = _tempered(regressor, errors, task)
         domain, novelty = Domain.of(inputs, held_out, task.apart)
-        calibration, scope = Scope.calibrated(inputs.smiles, centre_and_spread(targets)[1], task, errors, novelty)
+        held = HeldOut(task.design.take(held_out), errors, novelty, fit.disagreement + 0 * errors, task.apart[held_out])
+        calibration, scope = Scope.calibrated(
+            inputs, centre_and_spread(targets)[1], task, held, domain, self.between_labs
+        )
         has_skill = beats_the_mean(targets[held_out], errors, task.apart[held_out], INNER_MARGIN)
         estimator = Estimator(regressor, domain, calibration, scope, has_skill=has_skill)
         repeats = len(held_out) - len(np.unique(task.groups[held_out]))
@@ -181,7 +192,7 @@ class HeadRecipe:
             return estimator
         rows = thin(np.arange(len(targets)), task.groups, task.series, MOST_ROWS, self.seed)
         residuals = targets[rows] - regressor.predict(inputs.take(rows), design := task.design.take(rows))
-        return replace(estimator, curves=Curves.of(task.design.take(held_out), errors, design, residuals, self.seed))
+        return replace(estimator, curves=Curves.of(held.design, errors, design, residuals, self.seed))
 
     def unseen(self, inputs: Inputs) -> np.ndarray:
         """The rows that may be held out."""

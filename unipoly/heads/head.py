@@ -65,6 +65,6 @@ class Problem:
     def fit(self, curves: bool = True) -> Head:
         """Fit to the rows that are no slips. ``curves`` serve only polymers that are among them."""
         target, kept = self.vetted.target, self.vetted.kept
-        recipe = replace(self.recipe, prior=None) if target.log else self.recipe
+        recipe = replace(self.recipe, prior=None, between_labs=0.0) if target.log else self.recipe
         fit = partial(fit_helped, recipe) if "measured" in self.inputs.blocks else recipe.fit
         return Head(target, fit(self.inputs.take(kept), target.to_model_scale(self.values[kept]), curves))

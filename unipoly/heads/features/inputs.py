@@ -11,6 +11,7 @@ from unipoly.labels.polymers import number_distinct
 from unipoly.records import Counts
 
 KEY_SPACE = 2**32
+SOURCE = "source"  # A block that no head learns from: the number of the file or paper that each label came from.
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,14 @@
 Copolymers add a member: a mixing rule where they are few, and sequence networks where they are many.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
 
 from unipoly.heads.features.design import Design
 from unipoly.heads.kinds import gp, mlp, trees
-from unipoly.heads.kinds.task import Fit, Model, Task
+from unipoly.heads.kinds.task import Ensemble, Fit, Model, Task
 from unipoly.labels.polymers import makeup
 
 PARTS = {"gp": gp.fit, "trees": trees.fit, "mlp": mlp.fit}
@@ -31,7 +31,24 @@ class Blend:
 
     def predict(self, design: Design) -> np.ndarray:
         """Predict the z-scored target, [polymers]."""
-        return np.sum([self.weights[name] * part.predict(design) for name, part in self.parts.items()], axis=0)
+        return self.assess(design)[0]
+
+    def assess(self, design: Design) -> tuple[np.ndarray, np.ndarray]:
+        predictions, disagreement = self.consult(design)
+        return np.array([self.weights[name] for name in self.parts]) @ predictions, disagreement
+
+    def consult(self, design: Design) -> tuple[np.ndarray, np.ndarray]:
+        """Each part's prediction [parts, polymers], and their disagreement.
+
+        A held-out row was seen by one member of each part. So members are compared one by one, and not their means.
+        """
+        parts = self.parts.values()
+        opinions = [
+            part.opinions(design) if isinstance(part, Ensemble) else part.predict(design)[None] for part in parts
+        ]
+        rounds = np.arange(max(map(len, opinions)))
+        disagreement = np.std([each[rounds % len(each)] for each in opinions], axis=0).mean(axis=0)
+        return np.array([each.mean(axis=0) for each in opinions]), disagreement
 
 
 @dataclass(frozen=True)
@@ -44,7 +61,11 @@ class RuledBlend:
 
     def predict(self, design: Design) -> np.ndarray:
         """Predict the z-scored target, [polymers]."""
-        return self.combine(np.array([part.predict(design) for part in (*self.usual.parts.values(), self.rule)]))
+        return self.assess(design)[0]
+
+    def assess(self, design: Design) -> tuple[np.ndarray, np.ndarray]:
+        predictions, disagreement = self.usual.consult(design)
+        return self.combine(np.vstack([predictions, self.rule.predict(design)])), disagreement
 
     def combine(self, predictions: np.ndarray) -> np.ndarray:
         """Weigh ``predictions`` [parts + 1, polymers]."""
@@ -65,7 +86,7 @@ def fit(task: Task) -> Fit:
     weights = blend_weights(held_out, task.targets[task.held_out], task.groups[task.held_out])
     model = Blend({name: part.model for name, part in fits.items()}, dict(zip(fits, weights.tolist(), strict=True)))
     ruled = _with_rule(task, model, held_out) if FEWEST_MIXED <= copolymers < MANY_MIXED else None
-    return ruled or Fit(model, weights @ held_out)
+    return replace(ruled or Fit(model, weights @ held_out), disagreement=held_out.std(axis=0))
 
 
 def _with_rule(task: Task, usual: Blend, held_out: np.ndarray) -> Fit | None:

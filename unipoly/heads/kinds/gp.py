@@ -33,15 +33,18 @@ class GaussianProcess:
 
     def predict(self, design: Design) -> np.ndarray:
         """Predict the z-scored target, [rows]."""
+        return self.opinions(design).mean(axis=0)
+
+    def opinions(self, design: Design) -> np.ndarray:
         homes = np.argmin((self.centres**2).sum(axis=1) - 2 * design.table() @ self.centres.T, axis=1)
-        values = np.zeros(len(design))
+        values = np.zeros((len(self.kernels), len(design)))
         for index, region in enumerate(self.regions):
             members = np.flatnonzero(homes == index)
             for block in row_blocks(len(members), len(region.points)):
                 queries = design.take(members[block])
-                for kernel, coefficients in zip(self.kernels, region.coefficients, strict=True):
-                    values[members[block]] += kernel(queries, region.points) @ coefficients
-        return values / len(self.kernels)
+                for own, kernel, coefficients in zip(values, self.kernels, region.coefficients, strict=True):
+                    own[members[block]] = kernel(queries, region.points) @ coefficients
+        return values
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,10 @@ class Committee:
 
     def predict(self, design: Design) -> np.ndarray:
         """Predict the z-scored target, [rows]."""
-        return np.mean([member.predict(design) for member in self.members], axis=0)
+        return self.opinions(design).mean(axis=0)
+
+    def opinions(self, design: Design) -> np.ndarray:
+        return np.array([member.predict(design) for member in self.members])
 
 
 def fit(task: Task) -> Fit:
@@ -92,7 +98,7 @@ def _condition(
 ) -> tuple[GaussianProcess, np.ndarray]:
     """Condition on the rows ``drawn``. Also gives their left-out predictions, in an array [kernels, all rows]."""
     table = design.table()
-    parts = _partition(table, drawn)
+    parts = halve(table, drawn, LARGEST_EXACT)
     regions, left_out = [], np.full((len(kernels), len(table)), np.nan)
     for rows in parts:
         points, targets, blocks = design.take(rows), task.targets[rows], task.apart[rows]
@@ -102,11 +108,11 @@ def _condition(
     return GaussianProcess(kernels, regions, np.array([table[rows].mean(axis=0) for rows in parts])), left_out
 
 
-def _partition(table: np.ndarray, rows: np.ndarray) -> list[np.ndarray]:
-    """Halve ``rows`` across their first principal axis until each part can be solved exactly."""
-    if len(rows) <= LARGEST_EXACT:
+def halve(table: np.ndarray, rows: np.ndarray, largest: int) -> list[np.ndarray]:
+    """Halve ``rows`` across their first principal axis until no part has more than ``largest``."""
+    if len(rows) <= largest:
         return [rows]
     centred = table[rows] - table[rows].mean(axis=0)
     axis = np.linalg.eigh(centred.T @ centred)[1][:, -1]
     halves = np.array_split(rows[np.argsort(centred @ axis, kind="stable")], 2)
-    return [part for half in halves for part in _partition(table, half)]
+    return [part for half in halves for part in halve(table, half, largest)]

@@ -27,8 +27,11 @@ class Networks:
 
     def predict(self, design: Design) -> np.ndarray:
         """Predict the z-scored target, [polymers]."""
+        return self.opinions(design).mean(axis=0)
+
+    def opinions(self, design: Design) -> np.ndarray:
         table = design.table()
-        return np.mean([_output(member, table) for member in self.parameters], axis=0, dtype=float)
+        return np.array([_output(member, table) for member in self.parameters], dtype=float)
 
 
 def fit(task: Task) -> Fit:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
@@ -15,6 +15,24 @@ class Model(Protocol):
 
     def predict(self, design: Design) -> np.ndarray:
         """Predict the z-scored target, [rows]."""
+        ...
+
+
+@runtime_checkable
+class Ensemble(Protocol):
+    """A model that is the mean of its members."""
+
+    def opinions(self, design: Design) -> np.ndarray:
+        """What each member predicts, [members, rows]."""
+        ...
+
+
+@runtime_checkable
+class Panel(Protocol):
+    """A model of several kinds of member, whose disagreement shows where it is unsure."""
+
+    def assess(self, design: Design) -> tuple[np.ndarray, np.ndarray]:
+        """The prediction, and the disagreement as in ``Fit``. Both are [rows]."""
         ...
 
 
@@ -63,3 +81,4 @@ class Fit:
 
     model: Model
     held_out: np.ndarray
+    disagreement: np.ndarray | float = 0.0  # The standard deviation over one member of each kind.

@@ -45,8 +45,11 @@ class Trees:
 
     def predict(self, design: Design) -> np.ndarray:
         """Predict the z-scored target, [polymers]."""
+        return self.opinions(design).mean(axis=0)
+
+    def opinions(self, design: Design) -> np.ndarray:
         table = design.table()
-        return np.mean([booster.predict(table, num_threads=1) for booster in self._boosters], axis=0)
+        return np.array([booster.predict(table, num_threads=1) for booster in self._boosters])
 
 
 def fit(task: Task) -> Fit:

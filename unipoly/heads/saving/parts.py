@@ -65,6 +65,7 @@ PARTS = {
     "product kernel": Part("heads.series.product:ProductKernel"),
     "curves": Part("heads.series.curves:Curves"),
     "compositions": Part("heads.uncertainty.compositions:Compositions"),
+    "difficulty": Part("heads.uncertainty.difficulty:Difficulty"),
     "rarity": Part("heads.uncertainty.rarity:Rarity"),
     "scope": Part("heads.uncertainty.scope:Scope"),
     "calibration": Part("heads.uncertainty.conformal:Calibration"),

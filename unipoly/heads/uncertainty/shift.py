@@ -1,0 +1,57 @@
+"""Calibrating intervals on whole families and whole sources that are held out.
+
+A head's own holdouts are random, and so have relatives in training that were measured by the same people. Holding out
+a block would take a fit for each. A Gaussian process gives those errors in closed form, and stands in for the head: if
+its errors grow by more than ``Difficulty`` expects, intervals at such distances are widened by that ratio.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from unipoly.heads.features.tanimoto import Prints, tanimoto
+from unipoly.heads.kinds.gp import halve
+from unipoly.heads.kinds.kernel import starting_kernel
+from unipoly.heads.kinds.solving import left_out_errors
+from unipoly.heads.uncertainty.conformal import conformal_quantile
+from unipoly.heads.uncertainty.difficulty import Difficulty, HeldOut, sample_of
+from unipoly.heads.uncertainty.domain import NEIGHBOURS
+
+FAMILIES = 8
+FEWEST_ROWS = 40
+LARGEST_BLOCK = 0.75  # The share of rows. Without a larger one, too little is left to say anything.
+BY_CHANCE, MOST_RATIO = 1.1, 2.5
+
+
+def with_shifts(
+    difficulty: Difficulty, held_out: HeldOut, prints: Prints, targets: np.ndarray, sources: np.ndarray | None
+) -> Difficulty:
+    """``prints``, ``targets`` and ``sources`` are those of the held-out rows."""
+    sample = sample_of(len(targets))
+    rows, prints, targets = held_out.take(sample), prints.take(sample), targets[sample]
+    if len(np.unique(rows.apart)) < FEWEST_ROWS or not targets.std():
+        return difficulty
+    covariance, similarities = starting_kernel(rows.design.groups)(rows.design, rows.design), tanimoto(prints, prints)
+    noise = float(np.clip(np.mean(rows.errors**2) / targets.var(), 0.01, 1))
+
+    def judged(blocks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's scaled error and its distance, without its block."""
+        alike = np.sort(np.where(blocks[:, None] == blocks, 0, similarities), axis=1)[:, -NEIGHBOURS:].mean(axis=1)
+        signs = difficulty.signs(rows.design, 1 - alike, rows.disagreement, blocks, np.arange(len(sample)))
+        errors = left_out_errors(covariance, noise, targets - targets.mean(), blocks)[0]
+        return np.abs(errors) / difficulty.scale(signs) + 1e-300, signs[:, 1]
+
+    families = np.zeros(len(sample), int)
+    for number, members in enumerate(halve(prints.frequent, np.arange(len(sample)), len(sample) // FAMILIES + 1)):
+        families[members] = number
+    (alone, near), shifts = judged(rows.apart), []
+    _, firsts, which = np.unique(rows.apart, return_index=True, return_inverse=True)
+    for blocks in [families] if sources is None else [families, sources[sample]]:
+        blocks = blocks[firsts][which]
+        counted = np.bincount(blocks)[blocks] <= LARGEST_BLOCK * len(blocks)
+        if counted.sum() >= FEWEST_ROWS:
+            together, far = judged(blocks)
+            ratio = min(conformal_quantile(together[counted]) / conformal_quantile(alone[counted]), MOST_RATIO)
+            start = float(np.median(near[counted]))
+            shifts += [(start, max(float(np.median(far[counted])), 1.1 * start), ratio)] * (ratio > BY_CHANCE)
+    return replace(difficulty, shifts=tuple(shifts))
