@@ -1,12 +1,13 @@
 """The ``gp`` head: exact Gaussian process regression that discounts outlying labels."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from unipoly.heads.features.design import Design
 from unipoly.heads.features.tanimoto import row_blocks
-from unipoly.heads.kinds.kernel import Kernel, learn_kernel
+from unipoly.heads.kinds.kernel import Kernel, learn_kernel, substructure_term
 from unipoly.heads.kinds.solving import solve_robustly
 from unipoly.heads.kinds.task import Fit, Task
 from unipoly.heads.series.product import ProductKernel, learn_product
@@ -36,14 +37,15 @@ class GaussianProcess:
         return self.opinions(design).mean(axis=0)
 
     def opinions(self, design: Design) -> np.ndarray:
-        homes = np.argmin((self.centres**2).sum(axis=1) - 2 * design.table() @ self.centres.T, axis=1)
+        homes = np.zeros(len(design), int)
+        if self.regions[1:]:
+            homes = np.argmin((self.centres**2).sum(axis=1) - 2 * design.table() @ self.centres.T, axis=1)
         values = np.zeros((len(self.kernels), len(design)))
         for index, region in enumerate(self.regions):
             members = np.flatnonzero(homes == index)
-            for block in row_blocks(len(members), len(region.points)):
+            for block in row_blocks(len(members), 16 * len(region.points)):
                 queries = design.take(members[block])
-                for own, kernel, coefficients in zip(values, self.kernels, region.coefficients, strict=True):
-                    own[members[block]] = kernel(queries, region.points) @ coefficients
+                values[:, members[block]] = list(_means(self.kernels, queries, region))
         return values
 
 
@@ -59,6 +61,16 @@ class Committee:
 
     def opinions(self, design: Design) -> np.ndarray:
         return np.array([member.predict(design) for member in self.members])
+
+
+def _means(kernels: list[Kernel | ProductKernel], queries: Design, region: Region) -> Iterator[np.ndarray]:
+    """The posterior mean under each kernel, [queries]."""
+    shared = substructure_term(queries, region.points) if isinstance(kernels[0], Kernel) else 0.0
+    for kernel, coefficients in zip(kernels, region.coefficients, strict=True):
+        if isinstance(kernel, Kernel):
+            yield kernel.varying(queries.dense, region.points.dense, shared) @ coefficients + coefficients.sum()
+        else:
+            yield kernel(queries, region.points) @ coefficients
 
 
 def fit(task: Task) -> Fit:

@@ -18,6 +18,8 @@ START = np.array([0.0, -2.0, -2.0, -2.0, -3.0])  # Logarithms of a, b, c, ℓ² 
 SHARED_PRIOR = 3.0  # Standard deviations of the logarithms: of those five, and of each feature's weight.
 COLUMN_PRIOR = 1.3
 LEAST_NOISE = 3e-4  # Above the rounding error of single-precision kernels.
+SINGLE_NOISE = 4e-3
+FIRST_BATCH = 350  # For the first half of the steps, which only find the way.
 BATCH = 600  # The likelihood of a larger set is followed on a new sample at each step.
 STEPS = 18
 RATE = 0.3
@@ -39,40 +41,50 @@ class Kernel:
         """Covariances without noise, float64 [first, second]."""
         matrix = np.empty((len(first), len(second)))
         for rows in row_blocks(len(first), 8 * len(second)):
-            matrix[rows] = self.combine(self.terms(first.take(rows), second))
-        return matrix
+            part = first.take(rows)
+            matrix[rows] = self.varying(part.dense, second.dense, substructure_term(part, second))
+        return np.add(matrix, 1, out=matrix)
 
-    def terms(self, first: Design, second: Design) -> dict[str, np.ndarray]:
-        """The three kernels apart, and the Matérn's ``slope``: minus its derivative by the squared distance."""
-        smooth, slope, linear = matern(first.dense, second.dense, self.weights, self.sharpness)
-        shared = tanimoto(first.prints, second.prints) if first.prints and second.prints else 0 * smooth
-        return {"smooth": smooth, "linear": linear, "substructure": shared, "slope": slope}
+    def varying(self, first: np.ndarray, second: np.ndarray, shared: np.ndarray | float) -> np.ndarray:
+        """The covariances less their constant, float32 [first, second], given the ``substructure_term``."""
+        smooth, _, linear = matern(first, second, self.weights, self.sharpness)
+        return self.smooth * smooth + self.linear * linear + self.substructure * shared
 
-    def combine(self, terms: dict[str, np.ndarray]) -> np.ndarray:
-        """Add up the result of ``terms``."""
-        total = self.smooth * terms["smooth"] + self.linear * terms["linear"]
-        return (total + self.substructure * terms["substructure"]).astype(float) + 1
+
+def substructure_term(first: Design, second: Design) -> np.ndarray | float:
+    """It has no parameter, so all kernels share it."""
+    return tanimoto(first.prints, second.prints) if first.prints and second.prints else 0.0
 
 
 def matern(
     first: np.ndarray, second: np.ndarray, weights: np.ndarray, sharpness: float = 1.0
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Matérn-5/2 of weighted distances, minus its derivative by their square, and the weighted dot products."""
-    weighted = first * weights
-    products = weighted @ second.T
-    squared = (weighted * first).sum(axis=1)[:, None] + second**2 @ weights - 2 * products
-    distance = np.sqrt(np.maximum(squared, 0) * (5 * sharpness))
+    ours = first * np.sqrt(weights)
+    theirs = ours if second is first else second * np.sqrt(weights)  # NumPy then computes only one triangle.
+    products = ours @ theirs.T
+    squared = products * (-10 * sharpness)
+    squared += 5 * sharpness * np.einsum("ij,ij->i", ours, ours)[:, None]
+    squared += 5 * sharpness * np.einsum("ij,ij->i", theirs, theirs)
+    distance = np.sqrt(np.maximum(squared, 0, out=squared))
     decay = np.exp(-distance)
-    slope = (1 + distance) * decay
-    return slope + distance * distance * decay / 3, slope * (5 / 6 * sharpness), products
+    slope = np.multiply(np.add(distance, 1, out=distance), decay, out=distance)
+    squared *= np.divide(decay, 3, out=decay)
+    return np.add(squared, slope, out=squared), np.multiply(slope, 5 / 6 * sharpness, out=slope), products
 
 
 def likelihood_pull(covariance: np.ndarray, noise: float, targets: np.ndarray) -> np.ndarray:
-    """W = (K⁻¹y yᵀK⁻¹ - K⁻¹) / 2. The derivative of the log likelihood by any parameter θ is Σ W ∘ ∂K/∂θ."""
-    lower, _ = lapack.dpotri(cholesky(covariance.astype(float, copy=False), noise), lower=True, overwrite_c=True)
-    inverse = lower + np.tril(lower, -1).T
-    solved = inverse @ targets
-    return ((np.outer(solved, solved) - inverse) / 2).astype(np.float32)
+    """W = (K⁻¹y yᵀK⁻¹ - K⁻¹) / 2. The derivative of the log likelihood by any parameter θ is Σ W ∘ ∂K/∂θ.
+
+    Single precision is enough for a gradient, unless the noise is so low that K is nearly singular.
+    """
+    factor = cholesky(covariance.astype(np.float32 if noise > SINGLE_NOISE else float, copy=False), noise)
+    lower, _ = lapack.get_lapack_funcs("potri", (factor,))(factor, lower=True, overwrite_c=True)
+    inverse = lower + lower.T
+    np.fill_diagonal(inverse, lower.diagonal())
+    solved = inverse @ targets.astype(inverse.dtype)
+    inverse -= np.outer(solved, solved)
+    return np.multiply(inverse, -0.5, dtype=np.float32)
 
 
 def of_distances(pull: np.ndarray, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -89,7 +101,7 @@ def cholesky(covariance: np.ndarray, noise: float | np.ndarray) -> np.ndarray:
     """The lower factor of ``covariance`` with ``noise`` on its diagonal, raised if rounding errors need that."""
     noisy = np.array(covariance.T, order="F")
     noisy[np.diag_indices_from(noisy)] += noise
-    factor, failed = lapack.dpotrf(noisy, lower=True, overwrite_a=True)
+    factor, failed = lapack.get_lapack_funcs("potrf", (noisy,))(noisy, lower=True, overwrite_a=True)
     return cholesky(covariance, 4 * noise) if failed else factor
 
 
@@ -103,12 +115,19 @@ def learn_kernel(design: Design, targets: np.ndarray, seed: int) -> Kernel:
     speeds = np.where(np.arange(len(logs)) < shared, SHARED_SPEED, 1.0)
     optimiser = Adam(logs, momentum=0.7, memory=0.95)
     steps = int(STEPS * np.clip(len(targets) / BATCH, 1, 16) ** 0.5)
+    known = substructure_term(design, design) if len(design) <= 3 * BATCH else None
     for step in range(steps):
-        rows = random.permutation(len(design))[:BATCH]
-        of_scalars, of_columns = _gradient(_kernel(logs * speeds, design.groups), design.take(rows), targets[rows])
+        rows = np.sort(random.permutation(len(design))[: FIRST_BATCH if 2 * step < steps else BATCH])
+        if isinstance(known, np.ndarray):
+            among: np.ndarray | float = known[rows][:, rows]
+        else:
+            among = substructure_term(part := design.take(rows), part)
+        kernel = _kernel(logs * speeds, design.groups)
+        of_scalars, of_columns = _gradient(kernel, design.dense[rows], among, targets[rows])
         likelihood = np.concatenate([of_scalars, np.bincount(design.groups, of_columns), of_columns])
-        prior = logs * speeds / priors**2 * len(rows) / len(targets)
-        optimiser.step(prior - likelihood, RATE * min(1.0, 3 * (1 - step / steps)))
+        optimiser.step(
+            logs * speeds / priors**2 - likelihood * len(targets) / len(rows), RATE * min(1.0, 3 * (1 - step / steps))
+        )
     return _kernel(logs * speeds, design.groups)
 
 
@@ -125,13 +144,20 @@ def _kernel(logs: np.ndarray, groups: np.ndarray) -> Kernel:
     return Kernel(smooth, linear, substructure, sharpness, noise + LEAST_NOISE, weights.astype(np.float32))
 
 
-def _gradient(kernel: Kernel, design: Design, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Differentiate the log likelihood by the logarithms of the five scalars and of the column weights."""
-    terms = kernel.terms(design, design)
-    outer = likelihood_pull(kernel.combine(terms), kernel.noise, targets)
-    of_smooth = of_distances(outer * terms["slope"] * kernel.smooth, design.dense, kernel.weights)
-    of_linear = of_products(outer, design.dense, kernel.linear * kernel.weights)
-    amplitudes = {"smooth": kernel.smooth, "linear": kernel.linear, "substructure": kernel.substructure}
-    of_amplitudes = [amplitude * np.vdot(outer, terms[name]) for name, amplitude in amplitudes.items()]
-    of_noise = (kernel.noise - LEAST_NOISE) * np.trace(outer)
-    return np.array([*of_amplitudes, of_smooth.sum(), of_noise]), of_smooth + of_linear
+def _gradient(
+    kernel: Kernel, points: np.ndarray, shared: np.ndarray | float, targets: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Differentiate the log likelihood by the logarithms of the five scalars and of the column weights.
+
+    ``of_distances`` and ``of_products`` are both linear in their pull, so one product with the points serves the two.
+    """
+    smooth, slope, linear = matern(points, points, kernel.weights, kernel.sharpness)
+    terms = kernel.smooth * smooth, kernel.linear * linear, kernel.substructure * shared + 0 * linear[:1]
+    pull = likelihood_pull(terms[0] + terms[1] + terms[2] + 1, kernel.noise, targets)
+    of_amplitudes = [np.einsum("ij,ij->", pull, term) for term in terms]
+    on_distances = np.multiply(slope, pull, out=slope)
+    on_distances *= 2 * kernel.smooth
+    of_columns = of_products(on_distances + kernel.linear * pull, points, kernel.weights)
+    of_columns -= kernel.weights * (on_distances.sum(axis=1) @ points**2)
+    of_noise = (kernel.noise - LEAST_NOISE) * np.trace(pull)
+    return np.array([*of_amplitudes, of_columns.sum() - of_amplitudes[1], of_noise]), of_columns

@@ -15,6 +15,7 @@ SMALL_SET_STEPS = (60, 300)  # A small set gets twice its number of rows in step
 RATE = 3e-3
 DECAY = 0.1
 DROPOUT = 0.05  # Of the inputs.
+MASKS = 512  # Dropout masks are drawn once, and each batch takes a run of them.
 HUBER = 0.25  # Errors beyond this many standard deviations of the target count linearly.
 CHECKS = 10  # How often the holdout is scored.
 
@@ -56,12 +57,14 @@ def _train(
     optimiser = Adam(parameters, momentum=0.9, memory=0.99)
     batch = int(np.clip(len(rows) // 16, 32, 512))
     steps = max(int(np.clip(2 * len(rows), *SMALL_SET_STEPS)), EPOCHS * len(rows) // batch) // CHECKS * CHECKS
-    best, least_error = parameters, np.inf
-    for step in range(steps):
-        chosen = rows[random.integers(len(rows), size=batch)]
-        kept = random.random((batch, table.shape[1]), dtype=np.float32) >= DROPOUT
+    best, least_error, gradient = parameters, np.inf, np.empty_like(parameters)
+    layers, of_layers = _layers(parameters, table.shape[1]), _layers(gradient, table.shape[1])
+    masks = (random.random((MASKS + batch, table.shape[1]), dtype=np.float32) >= DROPOUT) / np.float32(1 - DROPOUT)
+    draws = zip(rows[random.integers(len(rows), size=(steps, batch))], random.integers(MASKS, size=steps), strict=True)
+    for step, (chosen, start) in enumerate(draws):
         rate = RATE * schedule(step, steps)
-        optimiser.step(_gradient(parameters, table[chosen] * kept / (1 - DROPOUT), targets[chosen]), rate)
+        _backpropagate(layers, table[chosen] * masks[start : start + batch], targets[chosen], of_layers)
+        optimiser.step(gradient, rate)
         parameters *= 1 - rate * DECAY
         if (step + 1) % (steps // CHECKS) == 0:
             error = np.abs(_output(parameters, table[holdout]) - targets[holdout]).mean()
@@ -97,10 +100,10 @@ def _output(parameters: np.ndarray, table: np.ndarray) -> np.ndarray:
     return _forward(_layers(parameters, table.shape[1]), table)[0]
 
 
-def _gradient(parameters: np.ndarray, table: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """Backpropagate the mean Huber loss."""
-    gradient = np.empty_like(parameters)
-    layers, of_layers = _layers(parameters, table.shape[1]), _layers(gradient, table.shape[1])
+def _backpropagate(
+    layers: list[np.ndarray], table: np.ndarray, targets: np.ndarray, of_layers: list[np.ndarray]
+) -> None:
+    """Write the gradient of the mean Huber loss into ``of_layers``."""
     output, inputs, slopes = _forward(layers, table)
     error = np.clip(output - targets, -HUBER, HUBER)[:, None] / len(targets)
     for depth in reversed(range(len(layers))):
@@ -108,4 +111,3 @@ def _gradient(parameters: np.ndarray, table: np.ndarray, targets: np.ndarray) ->
         of_layers[depth][-1] = error.sum(axis=0)
         if depth:
             error = (error @ layers[depth][:-1].T) * slopes[depth - 1]
-    return gradient

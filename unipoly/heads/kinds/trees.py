@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -29,6 +29,8 @@ SETTINGS = {
     "verbosity": -1,
 }
 GREEDY = SETTINGS | {"extra_trees": False, "learning_rate": 0.05, "alpha": 0.4}
+USUAL_ROUNDS, MOST_ROUNDS = 300, 1000
+HASTE = 1.6  # Up to about a thousand labels, fewer and longer steps over coarser bins fit as well.
 
 
 @dataclass(frozen=True)
@@ -72,5 +74,9 @@ def boost(
 
     root = len(targets) ** 0.5
     size = {"num_leaves": int(np.clip(root / 2, 4, 96)), "min_data_in_leaf": int(np.clip(root / 5, 2, 5))}
-    rounds = int(effort * np.clip(9 * root, 300, 1000))
-    return lightgbm.train({**settings, **size, "seed": seed}, lightgbm.Dataset(table, targets), rounds)
+    rounds, fitting = 9 * root, {**settings, **size, "seed": seed}
+    if rounds < USUAL_ROUNDS:
+        rounds = USUAL_ROUNDS / HASTE
+        fitting |= {"max_bin": 31, "learning_rate": HASTE * cast(float, settings["learning_rate"])}
+    rounds = int(effort * min(rounds, MOST_ROUNDS))
+    return lightgbm.train(fitting, lightgbm.Dataset(table, targets), rounds, keep_training_booster=True)

@@ -3,15 +3,20 @@
 Each property, helpers and target alike, is first predicted from structure. What a measured helper adds is its
 surprise: the measurement minus that prediction. A joint normal distribution of predictions and surprises gives the
 target's expected surprise for any subset of helpers, and a Gaussian process corrects what is not linear.
+
+All three steps lean on leave-one-out values of the same labels, so none of their own errors is honest. They are scored
+by being fitted again without each of five folds. Those errors give the intervals, and how far to trust the helpers.
 """
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from unipoly.heads.estimator import Estimates, Estimator, HeadRecipe, Regressor
 from unipoly.heads.features.inputs import Inputs
 from unipoly.heads.kinds import gp
+from unipoly.heads.kinds.blend import blend_weights
 from unipoly.heads.known.gaussian import Gaussian, rows_by_pattern
 from unipoly.heads.uncertainty.conformal import Calibration, error_weights
 from unipoly.heads.uncertainty.domain import Domain
@@ -23,6 +28,7 @@ from unipoly.labels.target import Target
 
 LEAST_OVERLAP = 20  # Polymers needed to learn from a helper, or to calibrate intervals for a set of helpers.
 CROSS_FITS = 5
+STRUCTURE_FAVOUR = 0.3  # Before any label speaks, the helpers have a little under half of the weight.
 DETERMINED = 0.97
 
 
@@ -77,6 +83,7 @@ class HelpedEstimator:
     correction: Regressor
     calibrations: dict[str, Calibration]  # By the helpers present. A rare set keeps the interval from structure.
     helpers_have_skill: bool = True
+    trust: float = 1.0  # The weight of the helped estimate beside that from structure.
 
     @property
     def domain(self) -> Domain:
@@ -105,9 +112,8 @@ class HelpedEstimator:
         if self.plain.curves:  # A polymer's own measurements of the target say more than any helper.
             present[np.isin(polymer_marks(inputs.smiles), self.plain.curves.points.marks)] = False
         if len(rows := np.flatnonzero(present.any(axis=1))):
-            helped = inputs.take(rows)
-            linear, block = _condition(self.joint, _table(helped, self.structure.predict(helped)))
-            estimates.value[rows] = linear + self.correction.predict(helped.with_blocks({"known": block}))
+            helped = _Steps(self.structure, self.joint, self.correction).predict(inputs.take(rows))[0]
+            estimates.value[rows] += self.trust * (helped - estimates.value[rows])
         for pattern, rows in rows_by_pattern(present):
             if calibration := self.calibrations.get(_key(pattern)):
                 widths = np.hypot(calibration.half_widths(estimates.novelty), estimates.allowance)
@@ -123,23 +129,46 @@ def fit_helped(
     present = ~np.isnan(inputs.blocks["measured"])
     if len(set(inputs.smiles[present.any(axis=1)])) < LEAST_OVERLAP // 2:
         return plain
-    structure, left_out = _fit_process(recipe, inputs, targets)
-    rows = np.flatnonzero(present.any(axis=1) & ~np.isnan(left_out))
-    helped, table = inputs.take(rows), _table(inputs, left_out, targets)[rows]
-    polymers = number_distinct(helped.smiles)[0]
-    linear, block = _cross_fit(table, polymers, recipe.seed)
-    correcting = replace(recipe, features=(*recipe.features, "known"), prior=None)
-    correction, corrected = _fit_process(correcting, helped.with_blocks({"known": block}), targets[rows] - linear)
-    errors, novelty = linear + corrected - targets[rows], Domain.of(inputs, rows)[1]
-    calibrations = {}
-    for pattern, members in rows_by_pattern(present[rows]):
-        members = members[~np.isnan(errors[members])]
-        if len(np.unique(polymers[members])) >= LEAST_OVERLAP:
-            weights = error_weights(polymers, polymers, members)
-            calibrations[_key(pattern)] = Calibration.of(errors[members], novelty[members], weights)
-    scored = ~np.isnan(errors)
-    has_skill = beats_the_mean(targets[rows[scored]], errors[scored], polymers[scored])
-    return HelpedEstimator(plain, structure, Gaussian.of(table), correction, calibrations, has_skill)
+    rows, polymers = np.flatnonzero(present.any(axis=1)), number_distinct(inputs.smiles)[0]
+    offered = np.empty((2, len(rows)))
+    for fold in _folds(polymers[rows], recipe.seed):
+        others = np.flatnonzero(~np.isin(polymers, polymers[rows[fold]]))
+        steps = _Steps.of(recipe, inputs.take(others), targets[others], bagged=False)
+        offered[:, fold] = steps.predict(inputs.take(rows[fold]))
+    weights = blend_weights(offered, targets[rows], polymers[rows], STRUCTURE_FAVOUR / len(set(polymers[rows])))
+    errors, novelty = weights @ offered - targets[rows], Domain.of(inputs, rows)[1]
+    calibrations = {
+        _key(pattern): Calibration.of(errors[own], novelty[own], error_weights(polymers, polymers, rows[own]))
+        for pattern, own in rows_by_pattern(present[rows])
+        if len(np.unique(polymers[rows[own]])) >= LEAST_OVERLAP
+    }
+    has_skill = beats_the_mean(targets[rows], errors, polymers[rows])
+    return HelpedEstimator(plain, *_Steps.of(recipe, inputs, targets), calibrations, has_skill, float(weights[0]))
+
+
+class _Steps(NamedTuple):
+    """From structure, then by the helpers' surprises, then corrected."""
+
+    structure: Regressor
+    joint: Gaussian
+    correction: Regressor
+
+    @classmethod
+    def of(cls, recipe: HeadRecipe, inputs: Inputs, targets: np.ndarray, bagged: bool = True) -> "_Steps":
+        structure, left_out = _fit_process(recipe, inputs, targets, bagged)
+        rows = np.flatnonzero(~np.isnan(inputs.blocks["measured"]).all(axis=1) & ~np.isnan(left_out))
+        helped, table = inputs.take(rows), _table(inputs, left_out, targets)[rows]
+        joint, linear, block = Gaussian.of(table), np.empty(len(table)), np.empty(table.shape)
+        for fold in _folds(number_distinct(helped.smiles)[0], recipe.seed):
+            linear[fold], block[fold] = _condition(Gaussian.of(np.delete(table, fold, axis=0)), table[fold])
+        correcting = replace(recipe, features=(*recipe.features, "known"), prior=None)
+        known = helped.with_blocks({"known": block})
+        return cls(structure, joint, _fit_process(correcting, known, targets[rows] - linear, bagged)[0])
+
+    def predict(self, inputs: Inputs) -> tuple[np.ndarray, np.ndarray]:
+        """With the helpers, and from structure alone."""
+        linear, block = _condition(self.joint, _table(inputs, alone := self.structure.predict(inputs)))
+        return linear + self.correction.predict(inputs.with_blocks({"known": block})), alone
 
 
 def determining_helpers(measured: np.ndarray, targets: np.ndarray) -> list[int]:
@@ -165,8 +194,12 @@ def _explained(columns: np.ndarray, targets: np.ndarray) -> float:
     return float(1 - (np.abs(errors).mean() / np.abs(targets).mean()) ** 2 * count / (count - width))
 
 
-def _fit_process(recipe: HeadRecipe, inputs: Inputs, targets: np.ndarray) -> tuple[Regressor, np.ndarray]:
+def _fit_process(
+    recipe: HeadRecipe, inputs: Inputs, targets: np.ndarray, bagged: bool = True
+) -> tuple[Regressor, np.ndarray]:
+    """A Gaussian process and its leave-one-out values. Unless ``bagged``, it has one kernel."""
     scaling, task = replace(recipe, head="gp").task(inputs, targets)
+    task = task if bagged else replace(task, holdouts=task.holdouts[:1])
     model, left_out = gp.fit_with_leave_one_out(task)
     regressor = Regressor.of(scaling, model, inputs, targets)
     return regressor, regressor.unscaled(left_out, inputs)
@@ -187,13 +220,10 @@ def _condition(joint: Gaussian, table: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return estimates[:, 0], np.hstack([estimates, surprises])
 
 
-def _cross_fit(table: np.ndarray, polymers: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """``_condition`` each row on a distribution that was fitted without its polymer."""
-    linear, block = np.empty(len(table)), np.empty(table.shape)
-    for part in np.array_split(np.random.default_rng(seed).permutation(polymers.max() + 1), CROSS_FITS):
-        rows = np.flatnonzero(np.isin(polymers, part))
-        linear[rows], block[rows] = _condition(Gaussian.of(np.delete(table, rows, axis=0)), table[rows])
-    return linear, block
+def _folds(polymers: np.ndarray, seed: int) -> list[np.ndarray]:
+    """Rows in folds that split no polymer."""
+    parts = np.array_split(np.random.default_rng(seed).permutation(np.unique(polymers)), CROSS_FITS)
+    return [np.flatnonzero(np.isin(polymers, part)) for part in parts if len(part)]
 
 
 def _key(present: np.ndarray) -> str:

@@ -2,7 +2,7 @@
 
 A head's own holdouts are random, and so have relatives in training that were measured by the same people. Holding out
 a block would take a fit for each. A Gaussian process gives those errors in closed form, and stands in for the head: if
-its errors grow by more than ``Difficulty`` expects, intervals at such distances are widened by that ratio.
+its errors grow by more than ``Difficulty`` expects, intervals at such distances are widened to match.
 """
 
 from dataclasses import replace
@@ -20,7 +20,8 @@ from unipoly.heads.uncertainty.domain import NEIGHBOURS
 FAMILIES = 8
 FEWEST_ROWS = 40
 LARGEST_BLOCK = 0.75  # The share of rows. Without a larger one, too little is left to say anything.
-BY_CHANCE, MOST_RATIO = 1.1, 2.5
+BY_CHANCE = 1.1  # So much of a ratio is its own noise.
+MOST_FACTOR = 2.5
 
 
 def with_shifts(
@@ -51,7 +52,8 @@ def with_shifts(
         counted = np.bincount(blocks)[blocks] <= LARGEST_BLOCK * len(blocks)
         if counted.sum() >= FEWEST_ROWS:
             together, far = judged(blocks)
-            ratio = min(conformal_quantile(together[counted]) / conformal_quantile(alone[counted]), MOST_RATIO)
+            ratio = conformal_quantile(together[counted]) / conformal_quantile(alone[counted])
+            factor = min(ratio / BY_CHANCE, MOST_FACTOR)
             start = float(np.median(near[counted]))
-            shifts += [(start, max(float(np.median(far[counted])), 1.1 * start), ratio)] * (ratio > BY_CHANCE)
+            shifts += [(start, max(float(np.median(far[counted])), 1.1 * start), factor)] * (factor > 1)
     return replace(difficulty, shifts=tuple(shifts))

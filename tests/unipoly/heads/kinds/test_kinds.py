@@ -85,7 +85,9 @@ def test_kernel_gradient_matches_finite_differences(synthetic):
 
     steps = 0.02 * np.eye(5 + groups.max() + 1 + len(groups))
     numeric = np.array([likelihood(step) - likelihood(-step) for step in steps]) / 0.04
-    of_scalars, of_columns = kernel._gradient(kernel._kernel(0 * steps[0], groups), design, task.targets)
+    of_scalars, of_columns = kernel._gradient(
+        kernel.starting_kernel(groups), design.dense, kernel.substructure_term(design, design), task.targets
+    )
     np.testing.assert_allclose(of_scalars, numeric[:5], atol=0.01)
     np.testing.assert_allclose(of_columns, numeric[-len(groups) :], atol=0.01)
 
@@ -101,7 +103,9 @@ def test_backpropagation_matches_finite_differences():
 
     direction = 1e-6 * random.normal(size=len(parameters))
     numeric = (loss(parameters + direction) - loss(parameters - direction)) / 2
-    assert mlp._gradient(parameters, table, targets) @ direction == pytest.approx(numeric, rel=1e-4)
+    gradient = np.empty_like(parameters)
+    mlp._backpropagate(mlp._layers(parameters, 3), table, targets, mlp._layers(gradient, 3))
+    assert gradient @ direction == pytest.approx(numeric, rel=1e-4)
 
 
 def test_blend_weights_follow_the_evidence():
