@@ -45,14 +45,16 @@ def check(store: Database, *, repair: bool = False) -> pa.Table:
     if repair:
         repair_store(store)
     damage = [{"kind": "integrity", "issue": "damaged files", "detail": each.detail} for each in all_damage(store)]
-    if damage:
-        return pa.Table.from_pylist(damage, _SCHEMA)
+    return pa.Table.from_pylist(damage, _SCHEMA) if damage else data_findings(store.read())
+
+
+def data_findings(state: State) -> pa.Table:
+    """The findings of ``check`` that lie in the tables' contents."""
     findings = [
         f"SELECT '{kind}' AS kind, '{issue}' AS issue, * FROM ({query}) AS found(polymer_id, detail)"
         for kind, queries in (("integrity", _INTEGRITY), ("conflict", CONFLICTS))
         for issue, query in queries.items()
     ]
-    state = store.read()
     findings.append("FROM slips")
     with connect(state) as connection:
         connection.register("slips", _slips(state))

@@ -1,5 +1,6 @@
 """Predicting with the shipped knowledge, for properties that have no head."""
 
+import hashlib
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -32,10 +33,12 @@ def estimated_properties() -> dict[str, Property]:
 @cache
 def knowledge_version() -> str:
     """Changes whenever the built-in estimates do."""
-    from unipoly.embedding.embedder import resolve_model
-    from unipoly.models.folder import model_id
+    from unipoly.embedding.embedder import SHIPPED
+    from unipoly.knowledge.estimates import FILE
+    from unipoly.models.folder import TEACHERS
 
-    return model_id(resolve_model("compact"))
+    files = SHIPPED / FILE, SHIPPED / "compact" / TEACHERS
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
 
 
 class BuiltInEstimates:

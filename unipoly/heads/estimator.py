@@ -12,6 +12,7 @@ from unipoly.heads.features.design import Design, Scaling
 from unipoly.heads.features.inputs import Inputs
 from unipoly.heads.features.names import feature_list, usual_features
 from unipoly.heads.features.prior import agreeing_prior
+from unipoly.heads.kinds.kernel import starting_kernel
 from unipoly.heads.kinds.registry import SCALES, head_type
 from unipoly.heads.kinds.task import Fit, Model, Panel, Task
 from unipoly.heads.series.curves import FEWEST_REPEATS, MOST_ROWS, Curves
@@ -181,7 +182,8 @@ class HeadRecipe:
         if scaling.prior is not None:
             regressor, errors = _tempered(regressor, errors, task)
         domain, novelty = Domain.of(inputs, held_out, task.apart)
-        held = HeldOut(task.design.take(held_out), errors, novelty, fit.disagreement + 0 * errors, task.apart[held_out])
+        disagreement, kernel = fit.disagreement + 0 * errors, fit.kernel or starting_kernel(task.design.groups)
+        held = HeldOut(task.design.take(held_out), errors, novelty, disagreement, task.apart[held_out], kernel)
         calibration, scope = Scope.calibrated(
             inputs, centre_and_spread(targets)[1], task, held, domain, self.between_labs
         )
@@ -203,7 +205,9 @@ class HeadRecipe:
         scaling, groups = Scaling.of(inputs, self.features, self.conditions), number_distinct(inputs.smiles)[0]
         scaling = replace(scaling, prior=agreeing_prior(inputs, targets, self.prior))
         apart, series = held_apart(inputs.smiles, self.seed), scaling.conditions.series(inputs)
-        holdouts = whole_holdouts(apart, self.unseen(inputs), head_type(self.head).least_members, self.seed)
+        holdouts = whole_holdouts(
+            inputs.smiles, apart, self.unseen(inputs), head_type(self.head).least_members, self.seed
+        )
         task = Task(scaling(inputs), targets, holdouts, self.seed, groups, apart, series)
         rows = task.draw(np.arange(len(targets)))
         numbers = [block[rows] for block in scaling.conditions.numbers(inputs)]

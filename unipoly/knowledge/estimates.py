@@ -6,6 +6,7 @@ An interval is calibrated on a source of measurements that the teachers were tra
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -18,7 +19,7 @@ from unipoly.chem.statement import ALTERNATING, HOMOPOLYMER
 from unipoly.embedding.embedder import SHIPPED
 from unipoly.heads.estimator import Estimates
 from unipoly.heads.features.inputs import KEY_SPACE, stack_counts
-from unipoly.heads.features.tanimoto import Vocabulary, nearest
+from unipoly.heads.features.tanimoto import Prints, Vocabulary, nearest
 from unipoly.heads.uncertainty.conformal import Calibration
 from unipoly.heads.uncertainty.domain import NEIGHBOURS, elements_of
 from unipoly.knowledge.pieces import Pieces
@@ -55,15 +56,20 @@ class BuiltIn:
         values, pieces, results = self.teachers(records), Pieces(records), []
         counts = stack_counts([piece.counts for piece in pieces.records])
         kinds = [makeup(record.smiles).kind for record in records]
+        elements = [elements_of(piece.smiles) for piece in pieces.records]
         for name in names:
-            reach, novelty = self.reaches[name], novelty_among(self.counts[self.labelled[name]], counts)
-            is_foreign = np.array([not elements_of(piece.smiles) <= set(reach.elements) for piece in pieces.records])
+            reach, novelty = self.reaches[name], _novelty(*self._taught[name], counts)
+            is_foreign = np.array([not found.issubset(reach.elements) for found in elements])
             inside = (pieces.mean(novelty) <= reach.limit) & (pieces.mean(is_foreign) == 0)
             inside &= np.isin(kinds, reach.kinds or kinds)
             widths = pieces.mean(reach.calibration.half_widths(np.where(is_foreign, 1.0, novelty)))
             value = values[:, self.teachers.names.index(name)].astype(float)
             results.append(Estimates(value, widths, inside, pieces.mean(novelty)))
         return results
+
+    @cached_property
+    def _taught(self) -> dict[str, tuple[Vocabulary, Prints]]:
+        return {name: _encoded(self.counts[rows]) for name, rows in self.labelled.items()}
 
     @classmethod
     def shipped(cls) -> Self:
@@ -89,7 +95,14 @@ class BuiltIn:
 
 def novelty_among(known: sparse.csr_array, counts: sparse.csr_array) -> np.ndarray:
     """One minus the mean similarity to the nearest ``known`` structures, [counts]. A polymer itself is skipped."""
-    vocabulary = Vocabulary.of(known)
-    similarities = nearest(vocabulary.encode(counts), vocabulary.encode(known), NEIGHBOURS + 1)[1]
+    return _novelty(*_encoded(known), counts)
+
+
+def _encoded(known: sparse.csr_array) -> tuple[Vocabulary, Prints]:
+    return (vocabulary := Vocabulary.of(known)), vocabulary.encode(known)
+
+
+def _novelty(vocabulary: Vocabulary, known: Prints, counts: sparse.csr_array) -> np.ndarray:
+    similarities = nearest(vocabulary.encode(counts), known, NEIGHBOURS + 1)[1]
     is_itself = similarities[:, :1] > 0.999
     return 1 - np.where(is_itself, similarities[:, 1:], similarities[:, :-1]).mean(axis=1)

@@ -33,7 +33,7 @@ def members_of(numbers: np.ndarray) -> list[np.ndarray]:
     return np.split(order, np.flatnonzero(numbers[order][1:] != numbers[order][:-1]) + 1) if len(order) else []
 
 
-def polymer_marks(keys: np.ndarray) -> np.ndarray:
+def polymer_marks(keys: Iterable[str]) -> np.ndarray:
     """A hash of each key, int64 [keys], by which a saved head knows its training polymers."""
     return np.frombuffer(b"".join(blake2b(key.encode(), digest_size=8).digest() for key in keys), dtype="<i8")
 

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from scipy import sparse
 
-from unipoly.labels.polymers import JOINT, makeup, members_of, number_distinct
+from unipoly.labels.polymers import JOINT, makeup, members_of, number_distinct, polymer_marks
 
 HELD_OUT_ROWS = 600  # Enough to weigh a blend and to place the 90% quantile of the errors.
 LARGE_SET_SHARE = 0.05
@@ -88,10 +88,10 @@ def cluster_folds(points: sparse.csr_array, folds: int, seed: int) -> list[np.nd
     return [test for _, test in GroupKFold(count).split(points, groups=families)] if count > 1 else []
 
 
-def inner_holdouts(rows: np.ndarray, least_members: int, seed: int) -> list[np.ndarray]:
-    """Choose the rows that ensemble members leave out: five fifths of a small set, a small share of a large one."""
+def inner_holdouts(rows: np.ndarray, least_members: int) -> list[np.ndarray]:
+    """Of shuffled rows, those that members leave out: five fifths of a small set, a small share of a large one."""
     each = max(HELD_OUT_ROWS // 2, int(len(rows) * LARGE_SET_SHARE))
-    parts = np.array_split(np.random.default_rng(seed).permutation(rows), max(MOST_MEMBERS, len(rows) // each))
+    parts = np.array_split(rows, max(MOST_MEMBERS, len(rows) // each))
     return parts[: max(least_members, min(MOST_MEMBERS, round(HELD_OUT_ROWS / len(parts[0]))))]
 
 
@@ -110,9 +110,16 @@ def held_apart(keys: np.ndarray, seed: int) -> np.ndarray:
     return number_distinct([units if (units := makeup(key).units) in whole else key for key in keys])[0]
 
 
-def whole_holdouts(apart: np.ndarray, unseen: np.ndarray, least_members: int, seed: int) -> list[np.ndarray]:
-    """``inner_holdouts`` that split nothing that ``apart`` numbers, from the rows in ``unseen`` if they are enough."""
+def whole_holdouts(
+    keys: np.ndarray, apart: np.ndarray, unseen: np.ndarray, least_members: int, seed: int
+) -> list[np.ndarray]:
+    """``inner_holdouts`` that split nothing that ``apart`` numbers, from the rows in ``unseen`` if they are enough.
+
+    They are shuffled by a hash of their polymers' ``keys``, so that one label more or less moves few of the others.
+    """
     rows = unseen if len(np.unique(apart[unseen])) >= MOST_MEMBERS else np.arange(len(apart))
     members = [rows[places] for places in members_of(apart[rows])]
-    parts = inner_holdouts(np.arange(len(members)), least_members, seed)
+    names = [keys[each[0]] for each in members]
+    names = names if len(set(names)) == len(names) else [each[0] for each in members]
+    parts = inner_holdouts(np.argsort(polymer_marks(f"{seed} {name}" for name in names)), least_members)
     return [np.concatenate([members[number] for number in part]) for part in parts if len(part)]

@@ -43,7 +43,7 @@ def test_too_few_polymers_can_only_be_split_by_conditions():
 
 def test_inner_holdouts_take_some_pairs_whole_and_split_others():
     keys = np.array(PAIRS * 2, dtype=object)
-    holdouts = whole_holdouts(held_apart(keys, 0), np.arange(len(keys)), 2, 0)
+    holdouts = whole_holdouts(keys, held_apart(keys, 0), np.arange(len(keys)), 2, 0)
     assert sum(len(set(keys[rows])) for rows in holdouts) == len(PAIRS)
     places = [
         sum(units in {makeup(key).units for key in keys[rows]} for rows in holdouts)

@@ -86,7 +86,8 @@ def fit(task: Task) -> Fit:
     weights = blend_weights(held_out, task.targets[task.held_out], task.groups[task.held_out])
     model = Blend({name: part.model for name, part in fits.items()}, dict(zip(fits, weights.tolist(), strict=True)))
     ruled = _with_rule(task, model, held_out) if FEWEST_MIXED <= copolymers < MANY_MIXED else None
-    return replace(ruled or Fit(model, weights @ held_out), disagreement=held_out.std(axis=0))
+    kernel = fits["gp"].kernel if "gp" in fits else None
+    return replace(ruled or Fit(model, weights @ held_out), disagreement=held_out.std(axis=0), kernel=kernel)
 
 
 def _with_rule(task: Task, usual: Blend, held_out: np.ndarray) -> Fit | None:

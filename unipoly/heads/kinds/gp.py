@@ -76,7 +76,8 @@ def _means(kernels: list[Kernel | ProductKernel], queries: Design, region: Regio
 def fit(task: Task) -> Fit:
     """Fit the head."""
     model, left_out = fit_with_leave_one_out(task)
-    return Fit(model, left_out[task.held_out])
+    first = model.members[0] if isinstance(model, Committee) else model
+    return Fit(model, left_out[task.held_out], kernel=first.kernels[0])
 
 
 def fit_with_leave_one_out(task: Task) -> tuple[GaussianProcess | Committee, np.ndarray]:

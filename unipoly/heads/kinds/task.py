@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 import numpy as np
 
 from unipoly.heads.features.design import Design
 from unipoly.heads.series.thinning import fair_share, thin
+
+if TYPE_CHECKING:
+    from unipoly.heads.kinds.kernel import Kernel
+    from unipoly.heads.series.product import ProductKernel
 
 
 class Model(Protocol):
@@ -82,3 +86,4 @@ class Fit:
     model: Model
     held_out: np.ndarray
     disagreement: np.ndarray | float = 0.0  # The standard deviation over one member of each kind.
+    kernel: "Kernel | ProductKernel | None" = None  # One that was learned on the way.

@@ -12,7 +12,8 @@ import numpy as np
 
 from unipoly.heads.features.design import Design
 from unipoly.heads.features.tanimoto import row_blocks
-from unipoly.heads.kinds.kernel import starting_kernel
+from unipoly.heads.kinds.kernel import Kernel, starting_kernel
+from unipoly.heads.series.product import ProductKernel
 from unipoly.heads.uncertainty.conformal import FLOOR, conformal_quantile
 
 USUAL_EXPONENTS, DOUBT = np.array([0.3, 0.5, 0.3, 0.55]), 0.3
@@ -30,11 +31,11 @@ class HeldOut(NamedTuple):
     novelty: np.ndarray
     disagreement: np.ndarray
     apart: np.ndarray  # Rows with one number were held out together.
+    kernel: Kernel | ProductKernel  # The head's, or else one that is not learned.
 
     def take(self, rows: np.ndarray) -> "HeldOut":
-        return HeldOut(
-            self.design.take(rows), self.errors[rows], self.novelty[rows], self.disagreement[rows], self.apart[rows]
-        )
+        errors, novelty, disagreement = self.errors[rows], self.novelty[rows], self.disagreement[rows]
+        return HeldOut(self.design.take(rows), errors, novelty, disagreement, self.apart[rows], self.kernel)
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Difficulty:
     errors: np.ndarray  # float [sample]: absolute
     usual: np.ndarray  # float [signs]: what each is relative to
     exponents: np.ndarray  # float [signs]
+    most_novelty: float  # No error speaks for a polymer past this, so its width grows in proportion as well.
     quantile: float = 1.0
     between_labs: float = 0.0  # A half-width that is added in quadrature.
     shifts: tuple[tuple[float, float, float], ...] = ()  # Each a factor that sets in between two distances.
@@ -55,7 +57,8 @@ class Difficulty:
         """Learn from these rows. ``weights`` are as in ``Calibration.of``."""
         sample, scales = sample_of(len(held_out.errors)), np.sqrt(starting_kernel(held_out.design.groups).weights)
         errors = np.abs(held_out.errors)
-        found = cls(held_out.design.dense[sample] * scales, scales, errors[sample], np.ones(4), USUAL_EXPONENTS)
+        points, most_novelty = held_out.design.dense[sample] * scales, float(np.quantile(held_out.novelty, 0.98))
+        found = cls(points, scales, errors[sample], np.ones(len(FLOORS)), USUAL_EXPONENTS, most_novelty)
         signs = found.signs(held_out.design, held_out.novelty, held_out.disagreement, held_out.apart, sample)
         found = replace(found, usual=np.r_[1.0, signs[:, 1:].mean(axis=0)] + 1e-12)
         found = replace(found, exponents=_exponents(np.log(signs / found.usual + FLOORS), errors, weights))
@@ -67,7 +70,8 @@ class Difficulty:
         """How far each row's interval reaches either side of its prediction."""
         signs = self.signs(design, novelty, disagreement)
         factors = [np.interp(signs[:, 1], [near, far], [1, factor]) for near, far, factor in self.shifts]
-        widths = self.quantile * self.scale(signs) * np.max([np.ones(len(signs)), *factors], axis=0)
+        factors.append(np.maximum((novelty + FLOOR) / (self.most_novelty + FLOOR), 1))
+        widths = self.quantile * self.scale(signs) * np.max(factors, axis=0)
         return np.hypot(widths, self.between_labs)
 
     def scale(self, signs: np.ndarray) -> np.ndarray:

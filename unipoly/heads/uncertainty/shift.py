@@ -11,7 +11,6 @@ import numpy as np
 
 from unipoly.heads.features.tanimoto import Prints, tanimoto
 from unipoly.heads.kinds.gp import halve
-from unipoly.heads.kinds.kernel import starting_kernel
 from unipoly.heads.kinds.solving import left_out_errors
 from unipoly.heads.uncertainty.conformal import conformal_quantile
 from unipoly.heads.uncertainty.difficulty import Difficulty, HeldOut, sample_of
@@ -27,19 +26,18 @@ MOST_FACTOR = 2.5
 def with_shifts(
     difficulty: Difficulty, held_out: HeldOut, prints: Prints, targets: np.ndarray, sources: np.ndarray | None
 ) -> Difficulty:
-    """``prints``, ``targets`` and ``sources`` are those of the held-out rows."""
+    """``prints``, z-scored ``targets`` and ``sources`` are those of the held-out rows."""
     sample = sample_of(len(targets))
     rows, prints, targets = held_out.take(sample), prints.take(sample), targets[sample]
     if len(np.unique(rows.apart)) < FEWEST_ROWS or not targets.std():
         return difficulty
-    covariance, similarities = starting_kernel(rows.design.groups)(rows.design, rows.design), tanimoto(prints, prints)
-    noise = float(np.clip(np.mean(rows.errors**2) / targets.var(), 0.01, 1))
+    covariance, similarities = rows.kernel(rows.design, rows.design), tanimoto(prints, prints)
 
     def judged(blocks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each row's scaled error and its distance, without its block."""
         alike = np.sort(np.where(blocks[:, None] == blocks, 0, similarities), axis=1)[:, -NEIGHBOURS:].mean(axis=1)
         signs = difficulty.signs(rows.design, 1 - alike, rows.disagreement, blocks, np.arange(len(sample)))
-        errors = left_out_errors(covariance, noise, targets - targets.mean(), blocks)[0]
+        errors = left_out_errors(covariance, rows.kernel.noise, targets, blocks)[0]
         return np.abs(errors) / difficulty.scale(signs) + 1e-300, signs[:, 1]
 
     families = np.zeros(len(sample), int)

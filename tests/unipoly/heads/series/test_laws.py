@@ -5,14 +5,16 @@ import pytest
 from scipy.stats import multivariate_normal
 
 from unipoly.heads.estimator import HeadRecipe
+from unipoly.heads.head import Problem
 from unipoly.heads.kinds import gp
 from unipoly.heads.known.helped import Helper, fit_helped, with_known
 from unipoly.heads.saving import archive
 from unipoly.heads.series import product
 from unipoly.heads.series.trend import law_columns
-from unipoly.heads.validation.folds import Problem, validate_and_fit
+from unipoly.heads.validation.folds import validate_and_fit
 from unipoly.labels.conditions import Variable
 from unipoly.labels.splits import make_folds
+from unipoly.labels.target import Target
 
 MN = Variable("mn", "number", "g/mol", ("log", "reciprocal"))
 TEMPERATURE = Variable("temperature", "number", "K", ("linear", "reciprocal"))
@@ -131,15 +133,15 @@ def test_the_product_kernels_gradient_matches_finite_differences(flory_fox):
 def test_intervals_hold_for_new_polymers_and_the_baseline_reads_conditions(flory_fox):
     rows, targets = flory_fox(*series(200, [1e3, 1e5]))
     tests = [np.concatenate(make_folds("random", rows, np.arange(400), 5, 0)[:3])]
-    (fold,) = validate_and_fit(Problem(GP, rows, targets), {"random": tests}, final=False)[1]
-    estimates = fold.estimates["structure"]
-    assert 0.82 < np.mean(np.abs(estimates.value - targets[fold.rows]) <= estimates.half_width) < 0.98
+    (fold,) = validate_and_fit(Problem(GP, Target("made_up"), rows, targets), {"random": tests}, final=False)[1]
+    forecast = fold.predictions["structure"].forecast
+    assert 0.82 < np.mean(np.abs(forecast.centre - targets[fold.rows]) <= forecast.half_width) < 0.98
     assert np.mean(fold.baseline[1::2] - fold.baseline[::2]) == pytest.approx(99, abs=15)
 
 
 def test_helpers_stay_per_polymer_under_conditions(flory_fox):
     hidden = np.random.default_rng(1).normal(0, 60, 200)
-    helper = Helper.of(GP, flory_fox(np.arange(80), np.nan)[0], hidden[:80])
+    helper = Helper.of(GP, Target("helper"), flory_fox(np.arange(80), np.nan)[0], hidden[:80])
 
     def make(polymers, mn):
         rows, targets = flory_fox(polymers, mn)

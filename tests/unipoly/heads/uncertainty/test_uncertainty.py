@@ -53,3 +53,36 @@ def test_tanimoto_equals_its_definition_with_rare_and_unseen_keys(synthetic, mon
     rows, similarities = tanimoto.nearest(vocabulary.encode(new), vocabulary.encode(known), 4)
     np.testing.assert_allclose(similarities, -np.sort(-expected)[:, :4], atol=1e-5)
     np.testing.assert_allclose(similarities, np.take_along_axis(expected, rows, axis=1), atol=1e-5)
+
+
+def covered(estimator, inputs, targets):
+    estimates = estimator.predict(inputs)
+    return np.abs(estimates.value - targets) <= estimates.half_width
+
+
+def test_a_noisy_family_has_wider_intervals_than_a_quiet_one(synthetic):
+    inputs, targets = synthetic(500, noise=0)
+    is_noisy = inputs.blocks["descriptors"][:, 5] > 0
+    inputs.blocks["descriptors"][:, 5:] += 4 * is_noisy[:, None]
+    targets = targets + np.where(is_noisy, 30, 3) * np.random.default_rng(1).normal(size=500)
+    estimator = HeadRecipe("gp", ("descriptors", "counts"), 0).fit(inputs.take(np.arange(250)), targets[:250])
+    new, is_noisy = inputs.take(np.arange(250, 500)), is_noisy[250:]
+    widths = estimator.predict(new).half_width
+    assert np.median(widths[is_noisy]) > 1.8 * np.median(widths[~is_noisy])
+    assert covered(estimator, new, targets[250:])[is_noisy].mean() > 0.78
+
+
+def test_laboratories_that_disagree_widen_the_intervals_for_a_new_one(synthetic):
+    random = np.random.default_rng(0)
+    inputs, targets = synthetic(400, noise=0.02)
+    labs = np.arange(400) // 25
+    inputs.blocks["descriptors"][:, 4:] = 0.3 * inputs.blocks["descriptors"][:, 4:] + random.normal(size=(16, 6))[labs]
+    targets, known = targets + random.normal(0, 25, 16)[labs], np.arange(250)
+    inputs = inputs.with_blocks({"source": labs[:, None]})
+    estimator = HeadRecipe("gp", ("descriptors", "counts"), 0).fit(inputs.take(known), targets[known])
+    scope = replace(estimator.scope, difficulty=replace(estimator.scope.difficulty, shifts=()))
+    wide, narrow = (
+        covered(each, inputs.take(np.arange(250, 400)), targets[250:]).mean()
+        for each in (estimator, replace(estimator, scope=scope))
+    )
+    assert wide > narrow + 0.05

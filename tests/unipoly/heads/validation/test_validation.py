@@ -91,3 +91,13 @@ def test_gaussian_recovers_a_covariance_from_rows_with_gaps():
     gaussian = Gaussian.of(table)
     np.testing.assert_allclose(gaussian.covariance, covariance, atol=0.12)
     np.testing.assert_allclose(gaussian.fill(np.array([[7.0, np.nan]]))[0], [[7, 0.2]], atol=0.1)
+
+
+def test_a_useless_helper_costs_next_to_nothing(synthetic):
+    inputs, targets = synthetic(260)
+    inputs = with_helper(inputs, np.random.default_rng(2).standard_t(2, 260), np.ones(260, bool))
+    estimator = fit_helped(GP, inputs.take(np.arange(60)), targets[:60])
+    new = inputs.take(np.arange(60, 260))
+    helped, plain = (np.abs(each.predict(new).value - targets[60:]) for each in (estimator, estimator.plain))
+    assert helped.mean() < 1.1 * plain.mean()
+    assert np.mean(helped <= estimator.predict(new).half_width) > 0.82

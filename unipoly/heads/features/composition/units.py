@@ -9,9 +9,10 @@ from unipoly.chem.cell import Cells
 from unipoly.chem.chain import Chain
 from unipoly.chem.descriptors.bulk import PAULING, Contributions, atom_contributions
 from unipoly.chem.descriptors.huckel import huckel_parameters
-from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES, describe
+from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES
 from unipoly.chem.parsing import strip_labels
 from unipoly.chem.sequences import link
+from unipoly.featurise.features import features_of
 from unipoly.heads.features.composition.once import once_each
 from unipoly.records import Descriptors
 
@@ -31,21 +32,18 @@ class UnitGraph:
     length: int  # Backbone bonds.
 
 
-@once_each(MOST_UNITS)
-def _descriptors(smiles: str) -> np.ndarray:
-    return describe([Chain(smiles)]).values[0]
-
-
 def unit_descriptors(units: list[str]) -> Descriptors:
     """The descriptors [units, names] of each unit's homopolymer."""
-    return Descriptors(DESCRIPTOR_NAMES, np.array(_descriptors(units), np.float32).reshape(-1, len(DESCRIPTOR_NAMES)))
+    values = np.array([each.descriptors.values for each in features_of(units)], np.float32)
+    return Descriptors(DESCRIPTOR_NAMES, values.reshape(-1, len(DESCRIPTOR_NAMES)))
 
 
 @once_each(MOST_UNITS)
 def unit_graphs(smiles: str) -> UnitGraph:
     """The graph of each canonical unit, cut and turned as it enters a copolymer."""
     monomeric = link(smiles)
-    cell = Cells([Chain(strip_labels(Chem.MolToSmiles(monomeric.mol, rootedAtAtom=monomeric.ends[0])))])
+    order = sorted(range(monomeric.mol.GetNumAtoms()), key=lambda atom: atom != monomeric.ends[0])
+    cell = Cells([Chain(strip_labels(Chem.MolToSmiles(Chem.RenumberAtoms(monomeric.mol, order), canonical=False)))])
     contributions = atom_contributions(cell)
     energies, couplings, electrons = huckel_parameters(cell, contributions)
     linear, length = bool(cell.linear[0]), int(cell.length[0])
