@@ -1,6 +1,6 @@
 """Time each command as a whole process, on 1,000 real polymers and on 100,000 copies of them.
 
-    python benchmarks/commands.py DATA WORK
+    python benchmarks/commands.py DATA WORK [--only 'predict --all' 'search --text']
 
 The quick commands are set against the imports that they cannot avoid. The property is made up.
 """
@@ -21,7 +21,7 @@ Line = tuple[object, ...]
 
 
 def with_targets(stored: str) -> dict[str, tuple[str, Line]]:
-    """Each quick command, with its yardstick: the import that it cannot avoid."""
+    """Each quick command, with its yardstick: the import that it cannot avoid, or a command that comes before it."""
     return {
         "search, stored": ("database", ("search", "--smiles", stored)),
         "sql": (
@@ -31,6 +31,9 @@ def with_targets(stored: str) -> dict[str, tuple[str, Line]]:
         "show": ("database", ("show", stored)),
         "info": ("database", ("info",)),
         "search, new": ("torch", ("search", "--smiles", NEW)),
+        "search --by graph": ("search, new", ("search", "--smiles", NEW, "--by", "graph")),
+        "search --text": ("search, new", ("search", "--text", "fluorinated polyimide")),
+        "search --text, plain": ("search, new", ("search", "--text", "soft and sticky, for medical patches")),
         "predict, new": ("torch", ("predict", "--property", "letters", "--smiles", NEW)),
     }
 
@@ -43,13 +46,14 @@ def others(stored: str, work: Path) -> dict[str, Line]:
         "search --contains": ("search", "--smiles", stored, "--contains", "[Si]"),
         "search --by tanimoto": ("search", "--smiles", stored, "--by", "tanimoto"),
         "search --name": ("search", "--name", "polymer 17"),
-        "search --text": ("search", "--text", "fluorinated polyimide"),
         "search --file": ("search", "--file", work / "labelled.csv", "--format", "csv"),
         "check": ("check",),
         "export": ("export", "--output", work / "export.parquet"),
         "report": ("report", "--output", work / "report.html"),
         "train": ("train", "--property", "letters"),
         "predict --all": ("predict", "--property", "letters", "--all", "--format", "csv"),
+        "search, by predicted": ("search", "--smiles", stored, "--where", "predicted_letters_lower > 60"),
+        "predict --wide": ("predict", "--file", work / "labelled.csv", "--wide", "--where", "fluorine_fraction = 0"),
         "snapshot": ("snapshot", "create", "timed"),
         "ingest, one more": ("ingest", work / "one.smi"),
         "remove": ("remove", "--source", "one.smi"),
@@ -72,6 +76,7 @@ def main() -> None:
     parser.add_argument("--large", type=int, default=100_000)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--targets-only", action="store_true")
+    parser.add_argument("--only", nargs="+", default=[""], metavar="START", help="Time the commands that start so.")
     arguments = parser.parse_args()
     work, repeats = arguments.work / "commands", arguments.repeats
     shutil.rmtree(work, ignore_errors=True)
@@ -88,12 +93,20 @@ def main() -> None:
     floors = {name: median_seconds([sys.executable, "-c", code], repeats) for name, code in YARDSTICKS.items()}
     print(*(f"{YARDSTICKS[name]}: {seconds:.2f} s" for name, seconds in floors.items()), sep="\n")
     print(f"{'Polymers':22}{arguments.size:>16,}{arguments.large:>16,}")
-    for name, (yardstick, line) in with_targets(stored).items():
-        times = [median_seconds(command(store, *line), repeats) for store in stores]
-        cells = "".join(f"{seconds:8.2f} s {seconds / floors[yardstick]:4.1f}x" for seconds in times)
+    times = {name: [seconds] * len(stores) for name, seconds in floors.items()}
+    quick, wanted = with_targets(stored), tuple(arguments.only)
+    yardsticks = {yardstick for name, (yardstick, _) in quick.items() if name.startswith(wanted)}
+    for name, (yardstick, line) in quick.items():
+        if not name.startswith(wanted) and name not in yardsticks:
+            continue
+        times[name] = [median_seconds(command(store, *line), repeats) for store in stores]
+        pairs = zip(times[name], times[yardstick], strict=True)
+        cells = "".join(f"{seconds:8.2f} s {seconds / floor:4.1f}x" for seconds, floor in pairs)
         torch = "imports torch" if imports_torch(command(stores[0], *line)) else "no torch"
         print(f"{name:22}{cells}   against {yardstick}; {torch}", flush=True)
     for name, line in ({} if arguments.targets_only else others(stored, work)).items():
+        if not name.startswith(wanted):
+            continue
         costs = [run(command(store, *line), watch_memory=True) for store in stores]
         cells = "".join(f"{cost.seconds:8.2f} s      " for cost in costs)
         print(f"{name:22}{cells}   {costs[1].cpu_seconds:.1f} s of CPU, {costs[1].megabytes:,.0f} MB", flush=True)

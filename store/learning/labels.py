@@ -51,10 +51,6 @@ class Labels:
         """Each label's polymer."""
         return [polymer_id for polymer_id, _ in self.samples]
 
-    def targets(self) -> np.ndarray:
-        """The values on the scale on which they are modelled."""
-        return self.target.to_model_scale(self.values)
-
     def aligned(self, samples: Sequence[tuple[str | None, tuple[Value, ...]]]) -> np.ndarray:
         """The value of each sample, NaN where it has none."""
         return np.array([self._value_of.get(sample, np.nan) for sample in samples])
@@ -118,11 +114,6 @@ def _offered(connection: Connection, state: State, entry: Property, where: str |
 def label_matrix(properties: Sequence[Labels], samples: Sequence[tuple[str | None, tuple[Value, ...]]]) -> np.ndarray:
     """Each sample's labels on the model's scale, [samples, properties]. NaN where it has none."""
     return np.column_stack([labels.target.to_model_scale(labels.aligned(samples)) for labels in properties])
-
-
-def helper_matrix(helpers: Sequence[Labels], ids: Sequence[str | None]) -> np.ndarray:
-    """``label_matrix`` for properties that were read with no variables, by polymer."""
-    return label_matrix(helpers, [(polymer_id, ()) for polymer_id in ids])
 
 
 def target_of(entry: Property) -> Target:

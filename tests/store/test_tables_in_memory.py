@@ -83,8 +83,8 @@ def test_search_and_predict_take_a_table_in_any_place(example_store, write_csv):
     for data in (LAB, LAB["smiles"], pd.Index(LAB["smiles"]), pa.array(LAB["smiles"]), Path(file)):
         assert example_store.search(data, k=2).equals(hits)
         assert example_store.predict("tg", data).drop_columns("source_row").equals(predicted.drop_columns("source_row"))
-    gaps = example_store.predict("tg", file=pd.Series([None, PS, np.nan]))
-    assert gaps["value"].is_valid().to_pylist() == [False, True, False]
+    for gaps in ([None, PS, np.nan], pd.Series([None, PS, np.nan])):
+        assert example_store.predict("tg", gaps)["value"].is_valid().to_pylist() == [False, True, False]
 
 
 def test_the_wide_table_has_the_users_columns_and_the_long_ones_values(example_store, write_csv, cli):

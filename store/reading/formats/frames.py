@@ -65,10 +65,15 @@ def is_table(data: object) -> TypeGuard[Tabular]:
 def texts_or_file(
     smiles: Sequence[str] | Data | None, file: Data | None
 ) -> tuple[str | Sequence[str] | None, Data | None]:
-    """A method's ``smiles`` and ``file``. A table or a ``Path`` that stands in the place of the first is the second."""
+    """A method's ``smiles`` and ``file``. A table or a ``Path`` that stands in the place of the first is the second.
+
+    In a list, what is no text counts as an empty one, as the None or NaN of a missing cell does.
+    """
     if is_table(smiles) or isinstance(smiles, os.PathLike):
         return None, smiles
-    return cast(str | Sequence[str] | None, smiles), file
+    if smiles is None or isinstance(smiles, str):
+        return smiles, file
+    return [text if isinstance(text, str) else "" for text in cast(Sequence[object], smiles)], file
 
 
 def origin_of(data: Data) -> Origin:

@@ -67,12 +67,16 @@ def _key(node: Token | Brackets) -> str:
     return node.key if isinstance(node, Token) else "()"
 
 
+def _is_subquery(brackets: Brackets) -> bool:
+    return bool(brackets.nodes) and _key(brackets.nodes[0]) in ("select", "from", "with")
+
+
 def _leaves(nodes: Nodes) -> Iterator[Token]:
-    """The tokens, less those of inner comparisons."""
+    """The tokens, less those of inner comparisons and subqueries."""
     for node in nodes:
         if isinstance(node, Token):
             yield node
-        elif not any(_key(inner) in COMPARATORS for inner in node.nodes):
+        elif not _is_subquery(node) and not any(_key(inner) in COMPARATORS for inner in node.nodes):
             yield from _leaves(node.nodes)
 
 
@@ -91,7 +95,7 @@ def _pairs(nodes: Nodes) -> Iterator[tuple[Nodes, Nodes]]:
     left: Nodes = []
     before = ""
     for key, run in _split([node for node in nodes if _key(node) != "not"], COMPARATORS | BOUNDARIES):
-        if key == "in" and len(run) == 1 and isinstance(run[0], Brackets):
+        if key == "in" and len(run) == 1 and isinstance(run[0], Brackets) and not _is_subquery(run[0]):
             yield from ((left, item) for _, item in _split(run[0].nodes, (",",)))
         elif key in COMPARATORS or (before, key) in (("between", "and"), ("is", "from")):
             yield left, run

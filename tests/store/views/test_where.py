@@ -121,6 +121,8 @@ def samples(example_store, tmp_path_factory):
         ("temperature = 77 F AND mn > 20 kg/mol", [4]),
         ("solvent IN ('PhMe', 'toluene') AND method = 'dsc'", [1]),
         ("celsius(tg) > 50 C AND source = 'lab' AND value > 1.5 %", [2]),
+        ("value = 4 AND polymer_id IN (SELECT polymer_id FROM measurements m WHERE m.value > 3 %)", [4]),
+        ("value = 4 AND polymer_id IN (SELECT polymer_id FROM polymers USING SAMPLE 100 percent)", [4]),
         ("swelling > 3 % AND kind = 'homopolymer' AND fluorine_fraction = 0", [4]),
         (
             "value = 1 AND polymer_id IN (SELECT polymer_id FROM components WHERE smiles = repeat_unit('styrene'))",
