@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 from unipoly.embedding.embedder import Embedder, resolve_model
 from unipoly.embedding.stream import embed_records
 from unipoly.errors import UnipolyError
+from unipoly.featurise.features import features_of
 from unipoly.featurise.many import featurise_many
 from unipoly.heads.estimator import HeadRecipe
 from unipoly.heads.features.inputs import Inputs, stack_counts
@@ -22,6 +23,7 @@ from unipoly.heads.kinds.registry import DEFAULT_HEAD
 from unipoly.labels.target import Target
 from unipoly.models.modalities import KNOWLEDGE, needs_caption, needs_conformer
 from unipoly.records import Counts, Job
+from unipoly.support.batching import batched
 from unipoly_store.learning.candidates import require_readable, typed_candidate
 from unipoly_store.learning.labels import target_of
 from unipoly_store.learning.problem import LEAST_LABELS
@@ -30,6 +32,7 @@ from unipoly_store.schemas.properties import BUILTIN
 
 _Row = tuple[Counts, dict[str, np.ndarray]]
 
+_AT_ONCE = 4096
 _REMEMBERED = 50_000  # Polymers, about 150 MB with the default features.
 _rows: LRUCache[tuple[str, tuple[str, ...]], _Row] = LRUCache(_REMEMBERED)
 _lock = threading.Lock()
@@ -138,6 +141,11 @@ def _embedder() -> Embedder:
 
 
 def _featurised(keys: Sequence[str], names: Sequence[str], workers: int | None) -> Iterable[_Row]:
+    if (teachers := _embedder().teachers) and {"descriptors", KNOWLEDGE}.issuperset(names):
+        for batch in (features_of(part, workers) for part in batched(keys, _AT_ONCE)):
+            for each, taught in zip(batch, teachers(batch), strict=True):
+                yield each.counts, {"descriptors": each.descriptors.values, KNOWLEDGE: taught}
+        return
     jobs = (Job.only(key, caption=needs_caption(names), conformer=needs_conformer(names)) for key in keys)
     for records, vectors in embed_records(featurise_many(jobs, workers), _embedder(), names):
         for at, record in enumerate(records):

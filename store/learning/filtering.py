@@ -2,17 +2,21 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from unipoly.errors import UnipolyError
 from unipoly.records import Job, has_several_units
 from unipoly_store.learning.asked import Needs
 from unipoly_store.learning.candidates import Candidate
 from unipoly_store.learning.conditions import condition_of
 from unipoly_store.learning.stored import fresh_properties
+from unipoly_store.reading.cells.quantities import read_quantity, split_quantity
+from unipoly_store.reading.cells.text import is_missing, shorten
 from unipoly_store.reading.headers.parsing import parse_header
 from unipoly_store.reading.rows import is_own
 from unipoly_store.schemas.properties import Property
@@ -22,7 +26,7 @@ from unipoly_store.views.definitions import identifier
 from unipoly_store.views.functions import add_embed_function
 from unipoly_store.views.interrupt import interruptible
 from unipoly_store.views.where import vocabulary as names
-from unipoly_store.views.where.condition import Where
+from unipoly_store.views.where.condition import AS_NUMBER, Where
 from unipoly_store.views.where.vocabulary import Meaning, Vocabulary
 from unipoly_store.views.wide import property_columns, wide_joins
 
@@ -41,7 +45,7 @@ class CandidateFilter:
 
     def __init__(self, state: State, where: str, needs: Sequence[Needs], workers: int | None = None) -> None:
         self._state, self._where, self._needs, self._workers = state, Where(where), needs, workers
-        self._warned = False
+        self._warned: set[str] = set()
 
     def __call__(self, rows: pa.Table, candidates: Sequence[Candidate]) -> np.ndarray:
         """A mask over ``rows``, each of which is of one of the ``candidates``. With no rows, it only finds mistakes."""
@@ -52,6 +56,8 @@ class CandidateFilter:
             kind = pa.int64() if name == "source_row" else pa.string()
             columns[name] = pa.array([getattr(candidate, name) for candidate in candidates], kind)
         columns |= {name: self._condition(name, candidates) for name in vocabulary.among(words, names.CONDITION)}
+        for name in self._where.texts_as_numbers(vocabulary):
+            columns[name + AS_NUMBER] = self._numbers(rows.field(places[name]).name, columns[name])
         if wanted := vocabulary.among(words, names.POLYMER, names.MEASURED, names.DESCRIPTOR):
             columns |= self._of_polymers(wanted, candidates)
             self._warn_of_measured(vocabulary, candidates)
@@ -131,27 +137,44 @@ class CandidateFilter:
     def _computed(self, keys: Sequence[str], wanted: Sequence[str]) -> dict[str, dict[str, Any]]:
         """What ``polymers`` and ``descriptors`` would say of these polymers."""
         from unipoly.chem.notations.registry import read_polymer
+        from unipoly.featurise.features import features_of
         from unipoly.featurise.many import featurise_many
 
         facts: dict[str, dict[str, Any]] = {key: {} for key in keys}
         if "kind" in wanted:
             facts = {key: {"kind": read_polymer(key).kind if has_several_units(key) else "homopolymer"} for key in keys}
-        descriptors = [name for name in self._descriptor_names() if name in wanted]
-        if descriptors or {"formula", "polymer_class", "polymer_classes", "caption", "has_geometry"} & set(wanted):
+        if descriptors := [name for name in self._descriptor_names() if name in wanted]:
+            for key, features in zip(keys, features_of(keys, self._workers), strict=True):
+                facts[key] |= zip(descriptors, features.descriptors.select(descriptors).tolist(), strict=True)
+        if {"formula", "polymer_class", "polymer_classes", "caption", "has_geometry"} & set(wanted):
             jobs = (Job.only(key, caption="caption" in wanted, conformer="has_geometry" in wanted) for key in keys)
             for key, record in zip(keys, featurise_many(jobs, self._workers), strict=True):
                 said = {name: getattr(record, name) for name in ("formula", "polymer_class", "caption", "has_geometry")}
                 facts[key] |= said | {"polymer_classes": list(filter(None, [record.polymer_class]))}
-                facts[key] |= zip(descriptors, record.descriptors.select(descriptors).tolist(), strict=True)
         return facts
 
     def _warn_of_measured(self, vocabulary: Vocabulary, candidates: Sequence[Candidate]) -> None:
         predicted = {need.property for need in self._needs}
         both = predicted.intersection(vocabulary.among(self._where.words, names.MEASURED))
-        if both and not self._warned and any(not (each.polymer_id or each.reason) for each in candidates):
-            message = "In --where, %s is the measured value, which new polymers lack. The prediction is predicted_%s."
-            logger.warning(message, min(both), min(both))
-            self._warned = True
+        if both and any(not (each.polymer_id or each.reason) for each in candidates):
+            name = min(both)
+            self._warn(name, f"is the measured value, which new polymers lack. The prediction is predicted_{name}.")
+
+    def _numbers(self, header: str, texts: pa.ChunkedArray) -> pa.Array:
+        """A column of the user's that is text, for a comparison with a number: 1.50 and 2,5 are numbers."""
+        numbers = {}
+        for text in filter(None, texts.unique().to_pylist()):
+            with suppress(UnipolyError):
+                number, unit = split_quantity(text, header)
+                numbers[text] = number if unit is None else read_quantity(text, header, parse_header(header).unit)
+            if text not in numbers and not is_missing(text):
+                self._warn(header, f"has cells that are no number, such as {shorten(text)}. They meet no comparison.")
+        return pa.array(map(numbers.get, texts.to_pylist()), pa.float64())
+
+    def _warn(self, name: str, message: str) -> None:
+        if name not in self._warned:
+            logger.warning("In --where, %s %s", name, message)
+        self._warned.add(name)
 
 
 def _own_meaning(field: pa.Field) -> Meaning:

@@ -28,8 +28,7 @@ _WORDS_WEIGHT = 0.3
 _SENTENCE_WEIGHT = 0.95  # The rest, from the whole caption, orders polymers that share their closest sentence.
 _CHEMISTRY_WEIGHT = 0.25
 _LIKENESS_WEIGHT = 0.1  # Where few captions answer a text, the best one's analogues are the next best answers.
-_JUDGED = 200  # Candidates whose structure is read: the best by chemical words, and as many by score.
-_READ_CLOSELY = 200
+_LEADING = (50, 200)  # The fewest and most candidates whose structure and sentences are read: five for each hit.
 _IDENTIFYING = ("Repeat unit ", "It is known as ")  # Offline sentences that matching by words covers at less cost.
 _WELL_KNOWN_BONUS = 0.02  # Where a description fits a whole class, its commercial members are the likelier answer.
 _CANDIDATES = 1000  # Taken by meaning, and as many again by words, before the two scores are added.
@@ -94,12 +93,15 @@ def _eligible(state: State, asked: Query, query: np.ndarray, k: int, allowed: pa
         found = _candidates(state, polymers, query, depth, allowed)
 
 
-def _missing_chemistry(state: State, found: pa.Table, scores: np.ndarray, text: str) -> np.ndarray:
-    """For each candidate, the share of the text's chemistry that it lacks. One that is not judged lacks all."""
+def _missing_chemistry(state: State, found: pa.Table, scores: np.ndarray, text: str, depth: int) -> np.ndarray:
+    """For each candidate, the share of the text's chemistry that it lacks.
+
+    The best ``depth`` by chemical words are judged, and as many by score. Any other lacks all.
+    """
     if not (terms := named_chemistry(text)):
         return np.zeros(len(scores))
     by_terms = np.lexsort((-scores, -word_scores(found["caption"], " ".join(terms))))
-    judged = np.union1d(by_terms[:_JUDGED], np.argsort(-scores, kind="stable")[:_JUDGED])
+    judged = np.union1d(by_terms[:depth], np.argsort(-scores, kind="stable")[:depth])
     polymers = state.rows("polymers", found["polymer_id"].take(judged).to_pylist(), ["smiles"])["smiles"]
     missing = np.ones(len(scores))
     missing[judged] -= chemistry_scores(polymers.to_pylist(), terms)
@@ -110,14 +112,14 @@ def rank_by_text(state: State, text: str, k: int, allowed: pa.Array | None, *, d
     """The ``k`` best captions among ``allowed`` ids (None: all).
 
     A score is 0.7 of a cosine plus 0.3 of the share of words in common. The cosine is with the whole caption, and for
-    the leading 200 is then raised towards that of the caption's closest sentence. It falls by up to 0.25 where
+    the leading ones is then raised towards that of the caption's closest sentence. It falls by up to 0.25 where
     the structure lacks chemistry that the text names, and by 0.1 of the cosine distance from the best hit's structure.
     Well-known polymers win near ties. What the text negates is left out of the query, and rules out the polymers that
     have it.
     """
     if not re.search(r"\w", text):
         raise UnipolyError("--text has no words. Describe the polymer, as in 'transparent fluorinated polyimide'.")
-    embedder = store_embedder(state, device)
+    embedder = store_embedder(state, device, ["text_vec"])
     asked = read_query(text)
     (query,) = embedder.encode_text([asked.wanted])
     found = _eligible(state, asked, query, k, allowed)
@@ -128,8 +130,9 @@ def rank_by_text(state: State, text: str, k: int, allowed: pa.Array | None, *, d
     whole = _cosines(matrix(vectors["caption_vec"]), query)
     scores = (1 - _WORDS_WEIGHT) * whole + _WORDS_WEIGHT * found["words"].to_numpy()
     scores += _WELL_KNOWN_BONUS * np.isin(ids.to_pylist(), state.cached("well known", lambda: _well_known(state)))
-    scores -= _CHEMISTRY_WEIGHT * _missing_chemistry(state, found, scores, asked.wanted)
-    leading = np.argsort(-scores, kind="stable")[:_READ_CLOSELY]
+    depth = int(np.clip(5 * k, *_LEADING))
+    scores -= _CHEMISTRY_WEIGHT * _missing_chemistry(state, found, scores, asked.wanted, depth)
+    leading = np.argsort(-scores, kind="stable")[:depth]
     gain = _best_sentences(found["caption"].take(leading).to_pylist(), query, embedder) - whole[leading]
     scores[leading] += (1 - _WORDS_WEIGHT) * _SENTENCE_WEIGHT * np.maximum(gain, 0)
     structures = matrix(vectors["fused_structure"])

@@ -82,11 +82,18 @@ def _pattern(term: str) -> str:
     return rf"{start}{joint.join(letters)}" + (r"\b" if term.endswith("ss") else "")
 
 
+def _bare(text: str) -> str:
+    """The text without what ``_pattern`` lets vary in a term's first letters."""
+    return re.sub("[-( usz]", "", text)
+
+
 def _query_patterns(text: str) -> list[str]:
     """One pattern for each idea in a text: a group of synonyms, or else a single word."""
     text, patterns = re.sub(_GLASS_TRANSITION, "Tg", text).lower(), []
-    for group in _SYNONYMS:
-        pattern = "|".join(map(_pattern, group.lower().split(", ")))
+    for terms in (group.lower().split(", ") for group in _SYNONYMS):
+        if not any(_bare(term[:3]) in _bare(text) for term in terms):  # Compiling every group would take 0.1 s.
+            continue
+        pattern = "|".join(map(_pattern, terms))
         text, found = re.subn(rf"(?:{pattern})\w*", " ", text)
         if found:
             patterns.append(pattern)

@@ -13,11 +13,12 @@ from unipoly_store.reading.cells.text import shorten
 from unipoly_store.schemas.differences import is_difference
 from unipoly_store.schemas.properties import Property
 from unipoly_store.views.connection import user_sql
-from unipoly_store.views.definitions import literal
+from unipoly_store.views.definitions import identifier, literal
 from unipoly_store.views.where.comparisons import Comparison, Term, comparisons, number_in
 from unipoly_store.views.where.tokens import Token, tokenise
 from unipoly_store.views.where.vocabulary import CONDITION, OWN, Meaning, Vocabulary
 
+AS_NUMBER = " as a number"
 _NOT_FOUND = re.compile(r'Referenced column "(.*)" (?:was )?not found')
 
 Edits = dict[Token, str]
@@ -39,9 +40,9 @@ class Where:
     @contextmanager
     def sql(self, vocabulary: Vocabulary) -> Iterator[str]:
         """The SQL, to be run inside this block, which explains its mistakes."""
-        edits: Edits = {}
+        edits = {token: identifier(f"{token.name}{AS_NUMBER}") for token in self._numeric_texts(vocabulary)}
         for comparison in self._comparisons:
-            edits |= _with_units(comparison, vocabulary) | _with_texts(comparison.terms or [], vocabulary)
+            edits |= _with_units(comparison, vocabulary) | _with_spellings(comparison.terms or [], vocabulary)
         parts, done = [], 0
         for token in sorted(edits, key=lambda token: token.start):
             parts += [self.text[done : token.start], f" {edits[token]} "]
@@ -54,6 +55,15 @@ class Where:
                 if missing and missing[1].lower() not in vocabulary.names:
                     raise vocabulary.unknown(missing[1]) from error
                 raise
+
+    def texts_as_numbers(self, vocabulary: Vocabulary) -> set[str]:
+        """The user's text columns that it compares with a number. The SQL reads them from NAME + ``AS_NUMBER``."""
+        return {str(token.name) for token in self._numeric_texts(vocabulary)}
+
+    def _numeric_texts(self, vocabulary: Vocabulary) -> Iterator[Token]:
+        for terms in (comparison.terms or [] for comparison in self._comparisons):
+            if any(term.token.kind in ("number", "quantity") for term in terms):
+                yield from (token for token, _ in _texts(terms, vocabulary, OWN))
 
     def bare_kelvins(self, vocabulary: Vocabulary) -> list[tuple[str, float, bool]]:
         """Each number without a unit that is compared with a name in K, and whether that is in K in every row."""
@@ -154,18 +164,16 @@ def _unclear(quantity: Token) -> UnipolyError:
     )
 
 
-def _with_texts(terms: Sequence[Term], vocabulary: Vocabulary) -> Edits:
-    """``solvent = 'toluene'`` finds its SMILES, and a column of the user's with 1.50 in it compares as a number."""
-    texts = [
-        (term.token, meaning)
-        for term in terms
-        if (meaning := vocabulary.names.get(term.token.name or "")) and meaning.is_text
-    ]
-    if any(term.token.kind in ("number", "quantity") for term in terms):
-        qualified = (token for token, meaning in texts if meaning.group == OWN)
-        return {token: f"TRY_CAST({token.text} AS DOUBLE)" for token in qualified}
+def _texts(terms: Sequence[Term], vocabulary: Vocabulary, group: str) -> list[tuple[Token, Meaning]]:
+    meanings = ((term.token, vocabulary.names.get(term.token.name or "")) for term in terms)
+    return [(token, meaning) for token, meaning in meanings if meaning and meaning.is_text and meaning.group == group]
+
+
+def _with_spellings(terms: Sequence[Term], vocabulary: Vocabulary) -> Edits:
+    """``solvent = 'toluene'`` is a comparison with the SMILES that is stored."""
+    texts = _texts(terms, vocabulary, CONDITION)
     quoted = [term.token for term in terms if term.token.text.startswith("'")]
-    if len(terms) != 2 or not quoted or not texts or texts[0][1].group != CONDITION:
+    if len(terms) != 2 or not quoted or not texts:
         return {}
     from unipoly_store.reading.conditions.typed import read_condition
 

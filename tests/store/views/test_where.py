@@ -138,7 +138,7 @@ def test_one_condition_serves_polymers_and_measurements(samples, where, values):
 
 def test_predictions_know_the_same_names_for_new_polymers(samples, caplog):
     frame = pd.DataFrame({"smiles": [PS, NEW, NEW_WITH_F, "junk", f"{PS} 50 mol% + {PE} 50 mol%"]})
-    frame["Price"], frame["Bath (°C)"] = ["1.50", "10.0", "2", "", "on request"], [10, 20, 30, 40, 50]
+    frame["Price"], frame["Bath (°C)"] = ["1.50", "10.0", "2,5", "", "on request"], [10, 20, 30, 40, 50]
 
     def kept(where, **options):
         rows = samples.predict(["tg", "density"], frame, where=where, keep_columns=True, **options)
@@ -149,6 +149,7 @@ def test_predictions_know_the_same_names_for_new_polymers(samples, caplog):
     assert kept('value > 800 kg/m3 AND "Bath (°C)" > 300 K') == [3, 5]
     assert kept("tg > 0 C", wide=True) == [1]
     assert "The prediction is predicted_tg" in caplog.text
+    assert "no number, such as 'on request'" in caplog.text
 
 
 def test_a_name_that_does_not_apply_says_why_and_what_does(samples, empty_store):
