@@ -1,14 +1,13 @@
 """The polymers to predict, in chunks and in order: typed ones, the rows of a file, or all that are stored."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from unipoly.errors import StructureError, UnipolyError
+from unipoly.errors import UnipolyError
 from unipoly.support.batching import batched
 from unipoly_store.reading.formats.frames import Data
 from unipoly_store.reading.listing import ReadingOptions, plan_listing
@@ -19,10 +18,10 @@ from unipoly_store.vectors.rows import canonical_text
 from unipoly_store.views.connection import connect
 
 if TYPE_CHECKING:
-    from unipoly.chem.statement import Statement
+    from unipoly.featurise.naming import Named, Stated
     from unipoly_store.reading.plans.own_columns import OwnRow
 
-CHUNK_SIZE = 1024  # Large enough to repay starting the workers, small enough for progress to show.
+CHUNK_SIZE = 1024  # Large enough to repay each call of a head, small enough for progress to show.
 _STORED_CHUNK = 8 * CHUNK_SIZE
 _NO_SHARES = "Its shares are unknown, so it cannot be predicted. Give them, as in A 70 mol% + B 30 mol%."
 
@@ -42,21 +41,23 @@ class Candidate:
     own: "OwnRow | None" = field(default=None, compare=False, repr=False)  # For ``own_table``.
 
 
-def typed_candidates(state: State, smiles: str | Sequence[str]) -> Iterator[list[Candidate]]:
+def typed_candidates(
+    state: State, smiles: str | Sequence[str], workers: int | None = None
+) -> Iterator[list[Candidate]]:
     """A single text that cannot be read is an error. In a list, it gets its reason."""
     from unipoly.chem.notations.registry import read_polymer
 
     if isinstance(smiles, str):
         read_polymer(smiles)
     texts = [smiles] if isinstance(smiles, str) else smiles
-    return _identified(state, map(typed_candidate, texts))
+    return _identified(state, ((Candidate(text), text) for text in texts), workers)
 
 
 def typed_candidate(text: str) -> Candidate:
     """The candidate that one text names, without its id."""
-    from unipoly.chem.notations.registry import read_statement
+    from unipoly.featurise.naming import name_batch
 
-    return _composed(Candidate(text), partial(read_statement, text))
+    return _named(Candidate(text), *name_batch([text]))
 
 
 def require_readable(candidates: Sequence[Candidate]) -> list[str]:
@@ -69,7 +70,13 @@ def require_readable(candidates: Sequence[Candidate]) -> list[str]:
 
 
 def file_candidates(
-    state: State, file: Data, conditions: bool, reading: ReadingOptions, *, keep: bool = False
+    state: State,
+    file: Data,
+    conditions: bool,
+    reading: ReadingOptions,
+    *,
+    keep: bool = False,
+    workers: int | None = None,
 ) -> Iterator[list[Candidate]]:
     """Stream a table, or a file of any format that ``ingest`` reads. With ``keep``, each has its ``own`` cells."""
     from unipoly_store.reading.plans.own_columns import OwnColumns
@@ -77,11 +84,12 @@ def file_candidates(
     plan = plan_listing(file, conditions, reading)
     columns = OwnColumns(plan.tables) if keep else None
 
-    def candidate(row: Row) -> Candidate:
+    def stated(row: Row) -> tuple[Candidate, "Stated"]:
         name, own = next(iter(row.names), None), columns.of(row) if columns else None
-        return Candidate(row.structure, name=name, source_row=row.number, setting=row.setting, own=own)
+        unnamed = Candidate(row.structure, None, None, None, name, row.number, row.set_aside, row.setting, own)
+        return unnamed, "" if row.set_aside else row.statement or row.structure
 
-    return _identified(state, (_composed(candidate(row), row.stated) for row in plan.rows()))
+    return _identified(state, map(stated, plan.rows()), workers)
 
 
 def own_table(candidates: Sequence[Candidate]) -> pa.Table:
@@ -108,19 +116,22 @@ def stored_candidates(state: State) -> Iterator[list[Candidate]]:
         yield [Candidate(line, line, canonical_text(line, key), found, name) for found, line, key, name in rows]
 
 
-def _identified(state: State, candidates: Iterable[Candidate]) -> Iterator[list[Candidate]]:
+def new_keys(candidates: Iterable[Candidate]) -> list[str]:
+    """The keys of those that can be predicted and have no stored features."""
+    return [each.key for each in candidates if each.key and not each.reason and not each.polymer_id]
+
+
+def _identified(
+    state: State, stated: Iterable[tuple[Candidate, "Stated"]], workers: int | None
+) -> Iterator[list[Candidate]]:
+    from unipoly.featurise.naming import named_chunks
     from unipoly_store.storage.lookup import find_ids
 
-    for chunk in batched(candidates, CHUNK_SIZE):
-        ids = find_ids(state, {candidate.key for candidate in chunk if candidate.key})
-        yield [replace(candidate, polymer_id=ids.get(candidate.key or "")) for candidate in chunk]
+    for chunk, names in named_chunks(batched(stated, CHUNK_SIZE), lambda chunk: [each for _, each in chunk], workers):
+        ids = find_ids(state, {named.key for named in names if named.key})
+        yield [_named(each, named, ids.get(named.key or "")) for (each, _), named in zip(chunk, names, strict=True)]
 
 
-def _composed(candidate: Candidate, stated: Callable[[], "Statement"]) -> Candidate:
-    from unipoly.chem.polymer import compose
-
-    try:
-        polymer = compose(stated())
-    except StructureError as error:
-        return replace(candidate, reason=str(error))
-    return replace(candidate, smiles=polymer.line, key=polymer.key, reason=None if polymer.has_shares else _NO_SHARES)
+def _named(candidate: Candidate, named: "Named", polymer_id: str | None = None) -> Candidate:
+    reason = candidate.reason or named.reason or (None if named.has_shares else _NO_SHARES)
+    return replace(candidate, smiles=named.line, key=named.key, polymer_id=polymer_id, reason=reason)

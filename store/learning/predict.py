@@ -15,6 +15,7 @@ from unipoly_store.learning.answers import Run, answered, answered_in_threads, r
 from unipoly_store.learning.asked import Asked
 from unipoly_store.learning.candidates import (
     file_candidates,
+    new_keys,
     own_table,
     stored_candidates,
     typed_candidates,
@@ -72,6 +73,7 @@ def predict(
     a head are predicted, or else all that have estimates. ``evidence`` adds that many of the nearest measured polymers.
     To screen a file in constant memory, give ``on_chunk``: it receives the rows as they come, and none are returned.
     """
+    from unipoly.featurise.features import featurised_ahead
     from unipoly_store.learning.choosing import choose_source
 
     if sum([smiles is not None, file is not None, all]) != 1:
@@ -85,9 +87,11 @@ def predict(
     asked, schema = Asked(at or {}, source.needs), long_schema(source, evidence)
     has_conditions = "conditions" in schema.names
     if file is not None:
-        chunks = file_candidates(state, file, has_conditions, reading, keep=wide or keep_columns)
+        chunks = file_candidates(state, file, has_conditions, reading, keep=wide or keep_columns, workers=workers)
     else:
-        chunks = stored_candidates(state) if texts is None else typed_candidates(state, texts)
+        chunks = stored_candidates(state) if texts is None else typed_candidates(state, texts, workers)
+    if not all:
+        chunks = featurised_ahead(chunks, new_keys, workers)
     first = next(chunks, [])
     layout = Layout(_units(state, source), wide)
     if where:
