@@ -18,14 +18,13 @@ from rdkit import Chem
 
 from unipoly.chem.forms.radicals import refuse_radicals
 from unipoly.chem.forms.usual import has_other_drawings, usual_drawings
-from unipoly.chem.parsing import find_ends, parse_unit, strip_labels
+from unipoly.chem.parsing import find_ends, is_marked, parse_unit, strip_labels
 from unipoly.chem.splice import recut, split
 
 IDENTITY_VERSION = 2
 """Raised whenever this module would give some polymer another canonical SMILES."""
 
 _STEREO_MARK = re.compile(r"[@/\\]")
-_MARK = re.compile(r"[@/\\]|\[(?:\d+[^\d*]|H|#1)")  # Stereo, an isotope or a hydrogen atom: the careful path.
 _FLAT = Chem.SmilesWriteParams()
 _FLAT.cleanStereo = _FLAT.doIsomericSmiles = False
 
@@ -37,7 +36,7 @@ def canonical_smiles(text: str) -> str:
 
     Units with three or more ends get plain canonical SMILES. The text can change with the RDKit version.
     """
-    marked = _MARK.search(text) is not None
+    marked = is_marked(text)
     mol, ends = parse_unit(text, marked)
     if "[" in text:
         refuse_radicals(mol, ends, text)
@@ -50,7 +49,7 @@ def canonical_smiles(text: str) -> str:
 def _as_drawn(smiles: str) -> str:
     """The SMILES is RDKit's own, with labelled ends if it has two, and may be a repetition past the limit of size."""
     plain = strip_labels(smiles)
-    marked = _MARK.search(plain) is not None
+    marked = is_marked(plain)
     mol = Chem.MolFromSmiles(smiles if marked else plain)
     return _reduce(mol, find_ends(mol), marked)
 

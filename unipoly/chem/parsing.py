@@ -14,6 +14,7 @@ MAX_CHARACTERS = 20_000
 _END = re.compile(r"\[\d*\*(?::\d+)?\]|\*")
 _ATOM_MAP = re.compile(r":\d+\]")
 _HEAVY_ATOM = re.compile(r"\[(?!\d*(?:\*|H[\]+:-]))[^\]]*\]|Cl|Br|[BCNOPSFIbcnops]")
+_MARK = re.compile(r"[@/\\]|\[(?:\d+[^\d*]|H|#1)")
 _STRAY = re.compile(r"[^!-~]")  # RDKit stops reading at a space or a non-ASCII sign, and keeps what it has.
 _DUMMY = Chem.MolFromSmarts("[#0]")
 _VINYL = Chem.MolFromSmarts("[$([CX3H2]),$([CX3](F)F)]=[CX3]")
@@ -23,8 +24,8 @@ def parse_unit(text: str, marked: bool = True) -> tuple[Chem.Mol, tuple[int, ...
     """Parse a repeat unit, and return it with the indices of its ``*`` atoms.
 
     The two ends of a linear unit become isotopes 1 and 2. RDKit would otherwise take them for the same substituent,
-    and drop stereocentres that are real in the chain, as in ``*C[C@H](C)C*``. Text that is not ``marked`` with stereo,
-    isotopes or hydrogen atoms needs none of that, and is read faster.
+    and drop stereocentres that are real in the chain, as in ``*C[C@H](C)C*``. If the text is not ``marked`` (see
+    ``is_marked``), they stay plain.
     """
     text = text.strip()
     _check_text(text)
@@ -33,12 +34,17 @@ def parse_unit(text: str, marked: bool = True) -> tuple[Chem.Mol, tuple[int, ...
         labels = itertools.count(1)
         plain = _END.sub(lambda _: f"[{next(labels)}*]", plain)
     with rdBase.BlockLogs():
-        mol = Chem.MolFromSmiles(plain) if marked else _parse_flat(plain)
+        mol = Chem.MolFromSmiles(plain) if marked and is_marked(text) else _parse_flat(plain)
         if mol is None:
             raise StructureError(f"{shorten(text)} is not valid SMILES: {_diagnose(plain)}. Correct the structure.")
     ends = find_ends(mol)
     _check_ends(mol, ends, text)
     return mol, ends
+
+
+def is_marked(smiles: str) -> bool:
+    """Whether the text has stereochemistry, an isotope or a hydrogen atom. Any other is read and written faster."""
+    return _MARK.search(smiles) is not None
 
 
 def _parse_flat(smiles: str) -> Chem.Mol | None:

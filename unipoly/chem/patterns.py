@@ -37,8 +37,8 @@ class Patterns:
         atom_terms: dict[str, tuple[int, Chem.Atom]] = {}
         bond_terms: dict[str, tuple[int, Chem.Bond]] = {}
         for pattern, mol in enumerate(self._mols):
-            if mol.GetNumBonds() != mol.GetNumAtoms() - 1 or "$" in Chem.MolToSmarts(mol):
-                raise ValueError(f"{smarts[pattern]} has a ring closure, or a recursion that is no exception")
+            if not mol.GetNumBonds() < mol.GetNumAtoms() <= _MOST_ATOMS or "$" in Chem.MolToSmarts(mol):
+                raise ValueError(f"{smarts[pattern]} cannot be matched: it is too large, or has a ring or a recursion")
             for step, atom in enumerate(map(mol.GetAtomWithIdx, range(mol.GetNumAtoms()))):
                 self._atom_term[step, pattern] = atom_terms.setdefault(atom.GetSmarts(), (len(atom_terms), atom))[0]
             for bond in map(mol.GetBondWithIdx, range(mol.GetNumBonds())):

@@ -1,10 +1,18 @@
 import numpy as np
 import pytest
+from rdkit import Chem
+from rdkit.Chem import rdMolDescriptors, rdPartialCharges
 
+from unipoly.chem.cell import Cells
 from unipoly.chem.chain import Chain
+from unipoly.chem.descriptors.bulk import CHARGE_ITERATIONS, atom_contributions
+from unipoly.chem.descriptors.crippen import crippen_contributions
+from unipoly.chem.descriptors.groups import GROUPS, PLACED_GROUPS
 from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES, named_descriptors
 from unipoly.chem.descriptors.named import describe as describe_all
-from unipoly.chem.fingerprint import chain_bits, chain_counts
+from unipoly.chem.fingerprint import FOLDER, chain_bits, chain_counts
+from unipoly.chem.network import Network
+from unipoly.chem.patterns import Patterns
 
 SPELLINGS = [
     ("*C*", "*CCC*"),
@@ -115,3 +123,66 @@ def test_packing_follows_known_densities():
     units = ["*C*", "*CC(*)c1ccccc1", "*OCCOC(=O)c1ccc(C(*)=O)cc1", "*C(*)(F)F"]
     packing = [describe(smiles)["mass_per_volume"] for smiles in units]
     assert packing == sorted(packing)
+
+
+VARIED = [
+    *(smiles for pair in SPELLINGS for smiles in pair),
+    "*=c1ccc(=*)s1",
+    "*c1cc(*)c(*)cc1*",
+    "*N(*)*",
+    "*C([2H])([2H])O*",
+    "*CC(*)C1CO1",
+    "*CC(*)c1cc[n+](C)cc1.[I-]",
+    "*Oc1ccc(cc1)S(=O)(=O)c1ccc(*)cc1[N+](=O)[O-]",
+    "*C1CC2CC1C(*)C2C#N",
+    "*N=P(*)(Cl)OCC(F)(F)F",
+    "*NC(=S)Nc1ccc2[nH]c(*)nc2c1",
+]
+
+
+def test_values_do_not_depend_on_the_batch(monkeypatch):
+    alone = np.array([chain_descriptors(Chain(smiles)) for smiles in VARIED])
+    np.testing.assert_array_equal(describe_all(list(map(Chain, VARIED))).values, alone)
+    monkeypatch.setattr("unipoly.chem.descriptors.named.MOST_PAIRS", 500)
+    np.testing.assert_array_equal(describe_all(list(map(Chain, VARIED[::-1]))).values, alone[::-1])
+
+
+def test_atoms_are_as_rdkit_finds_them_in_the_middle_of_a_long_chain():
+    chains = [chain for chain in map(Chain, VARIED) if chain.linear]
+    cells = Cells(chains)
+    atoms = atom_contributions(cells)
+    found = np.c_[crippen_contributions(cells.network).T[cells.network.own], atoms.area, atoms.polar_area, atoms.charge]
+    expected, conjugated = [], 0
+    for chain in chains:
+        mol, middle = chain.segment(12)
+        rdPartialCharges.ComputeGasteigerCharges(mol, CHARGE_ITERATIONS)
+        charges = np.nan_to_num([atom.GetDoubleProp("_GasteigerCharge") for atom in mol.GetAtoms()]).clip(-1, 1)
+        areas = list(rdMolDescriptors._CalcLabuteASAContribs(mol)[0]), rdMolDescriptors._CalcTPSAContribs(mol)
+        expected.append(np.column_stack([rdMolDescriptors._CalcCrippenContribs(mol), *areas, charges])[middle])
+        own = (bond for bond in mol.GetBonds() if min(bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()) in middle)
+        conjugated += sum(bond.GetIsConjugated() for bond in own)
+    np.testing.assert_allclose(found, np.vstack(expected), atol=1e-9)
+    assert cells.conjugated.sum() == conjugated
+
+
+@pytest.mark.parametrize("smiles", VARIED)
+def test_bits_are_those_of_the_middle_of_a_long_chain(smiles):
+    mol, middle = Chain(smiles).segment(12)
+    expected = FOLDER.GetFingerprintAsNumPy(mol, fromAtoms=list(middle))
+    np.testing.assert_array_equal(np.unpackbits(chain_bits(Chain(smiles))), expected)
+
+
+def test_groups_are_found_where_rdkit_finds_them():
+    smarts = [*PLACED_GROUPS.values(), *GROUPS.values(), "C(C)(C)CCCCC"]
+    chains = [chain for chain in map(Chain, VARIED) if chain.linear]
+    network, expected = Network(chains), []
+    for mol, middle in (chain.segment(12) for chain in chains):
+        anchors = [mol.GetSubstructMatches(Chem.MolFromSmarts(f"[$({each})]")) for each in smarts]
+        expected += [[(atom,) in found for found in anchors] for atom in middle]
+    np.testing.assert_array_equal(Patterns(smarts).anchors(network)[network.own], expected)
+
+
+@pytest.mark.parametrize("smarts", ["C1CC1", "[C;$(C=O)]", "C" * 9])
+def test_a_pattern_that_cannot_be_matched_is_refused(smarts):
+    with pytest.raises(ValueError, match="cannot be matched"):
+        Patterns([smarts])
