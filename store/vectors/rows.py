@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from unipoly.errors import UnipolyError
 from unipoly.models.modalities import KNOWLEDGE
-from unipoly.records import Conformer, Counts, Descriptors, Features, Job, Record, has_several_units
+from unipoly.records import Conformer, Descriptors, Features, Job, Record, has_several_units
 from unipoly.support.batching import batched
 from unipoly_store.schemas.tables import SCHEMAS, VECTOR_COLUMNS, embeddings_schema
 from unipoly_store.storage.catalog import Space
@@ -83,12 +83,6 @@ def matrix(column: pa.ChunkedArray | pa.Array) -> np.ndarray:
     filled = np.full((len(array), array.type.list_size), np.nan, values.dtype)
     filled[array.is_valid().to_numpy(zero_copy_only=False)] = values
     return filled
-
-
-def counts(rows: pa.Table) -> list[Counts]:
-    """The count fingerprints of embeddings rows."""
-    pairs = zip(rows["count_keys"].to_numpy(), rows["count_values"].to_numpy(), strict=True)
-    return [Counts(keys, values) for keys, values in pairs]
 
 
 def stored_jobs(state: State, ids: Sequence[str]) -> Iterator[Job]:
