@@ -66,7 +66,7 @@ def predict_fold(task: Task, store: Path, name: str, rows: pd.DataFrame, stem: P
         listed = ", ".join(str(position + 2) for position in rows.index)
         tested = f"SELECT polymer_id FROM measurements WHERE source_row IN (SELECT unnest([{listed}]))"
         where = f"polymer_id NOT IN ({tested})"
-        run(command(store, "train", "--property", name, "--where", where, "--cv", 0))
+        run(command(store, "train", "--property", name, "--where", where, "--cv", 0, "--name", "fold"))
         run(command(store, "predict", "--property", name, "--file", asked, *task.reading, "--output", answers))
     return pd.read_parquet(answers)
 

@@ -125,7 +125,7 @@ def _usable(state: State, card: saved.HeadCard) -> saved.HeadCard:
     if not card.has_skill:
         logger.warning(saved.NO_SKILL, name)
     if card.where:
-        logger.info("The head %s for %s learned only from measurements where %s.", card.head, name, card.where)
+        logger.info("The head %s for %s learned only from measurements where %.200s", card.head, name, card.where)
     if card.reads_text():
         logger.info("The head for %s reads captions. For new polymers, go by its score on captions from SMILES.", name)
     return card

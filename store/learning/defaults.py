@@ -1,12 +1,13 @@
 """Which of a property's heads predicts unless the user names one, and why."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from unipoly_store.learning import saved
 from unipoly_store.storage.state import State
 
+_MOST_NAMED = 3
 _NOT_OF_A_CANDIDATE = ("stored captions", "morgan")  # Scores of these inputs do not tell how a head will predict.
 
 
@@ -20,29 +21,23 @@ class Default(NamedTuple):
 def default_head(state: State, cards: Sequence[saved.HeadCard]) -> Default:
     """The best of one property's heads, which come oldest first.
 
-    Scores are compared only among heads of the same labels, on a split and a scale that they share. Before that, a head
-    gives way if it cannot be used, is stale, has no skill, or learned from fewer of the polymers.
+    Scores are compared only among heads of the same labels, on a split and a scale that they share. Of several sets of
+    labels, one that is up to date comes first, then the largest that no ``where`` picked, then the newest.
     """
     if len(cards) == 1:
         return Default(cards[0], "its only head")
-    merits: dict[str, Callable[[saved.HeadCard], Any]] = {
-        "can be used": lambda card: not saved.unusable(state, card),
-        "is not stale": lambda card: not saved.staleness(state, card),
-        "has skill": lambda card: card.has_skill,
-    }
-    reasons = []
-    for merit, measure in merits.items():
-        if 0 < len(better := [card for card in cards if measure(card)]) < len(cards):
-            reasons.append(f"{merit}, unlike {_names([card for card in cards if card not in better])}")
-            cards = better
-    widest = max(reversed(cards), key=lambda card: (card.polymers, card.rows))
-    if others := [card for card in cards if card.data_version != widest.data_version]:
-        tied = any((card.polymers, card.rows) == (widest.polymers, widest.rows) for card in others)
-        ground = "is newer" if tied else f"learned from the most labels ({widest.rows:,})"
-        reasons.append(f"{ground}; the scores of {_names(others)} are of other labels")
-        cards = [card for card in cards if card not in others]
-    best = Default(cards[0], "") if len(cards) == 1 else _best_scored(cards)
-    return Default(best.card, "it " + ", and ".join(filter(None, [*reasons, best.why])))
+    ranked = sorted(reversed(cards), key=lambda card: 0 if card.where else -card.rows)
+    first = next((card for card in ranked if not saved.staleness(state, card)), None)
+    first = first or next((card for card in ranked if not saved.unusable(state, card)), ranked[0])
+    alike = [card for card in cards if card.data_version == first.data_version]
+    rivals = [card for card in alike if saved.staleness(state, card) == saved.staleness(state, first)]
+    stale = [card for card in cards if card not in rivals and (card in alike or card in ranked[: ranked.index(first)])]
+    reasons = [f"is preferred to {_names(stale)}, which is stale"] * bool(stale)
+    if others := [card for card in cards if card not in (*rivals, *stale)]:
+        ground = "is newer than" if first.where else "learned from all measurements, so it comes before"
+        reasons.append(f"{ground} {_names(others)}, whose scores are of other labels")
+    best = Default(first, "") if len(rivals) == 1 else _best_scored(rivals)
+    return Default(best.card, "it " + ", and ".join(filter(None, [best.why, *reasons])))
 
 
 def default_heads(state: State) -> dict[str, Default]:
@@ -74,4 +69,5 @@ def _best_scored(cards: Sequence[saved.HeadCard]) -> Default:
 
 
 def _names(cards: Sequence[saved.HeadCard]) -> str:
-    return ", ".join(card.head for card in cards)
+    more = f" and {len(cards) - _MOST_NAMED} more" * (len(cards) > _MOST_NAMED)
+    return ", ".join(card.head for card in cards[-_MOST_NAMED:]) + more

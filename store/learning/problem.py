@@ -21,7 +21,7 @@ from unipoly.records import Facts
 from unipoly.support.progress import Progress
 from unipoly_store.learning.conditions import as_columns
 from unipoly_store.learning.dataset import stored_inputs
-from unipoly_store.learning.labels import Labels, read_labels
+from unipoly_store.learning.labels import Labels, read_labels, target_of
 from unipoly_store.learning.slips import Slip, describe_slips
 from unipoly_store.learning.variables import choose_variables, warn_of_taught_vectors
 from unipoly_store.schemas.properties import BUILTIN
@@ -89,7 +89,13 @@ def source_numbers(state: State, labels: Labels) -> np.ndarray:
 def likely_slips(state: State) -> list[Slip]:
     """The labels of every property that a default ``train`` would leave out."""
     recipe = HeadRecipe.checked(DEFAULT_HEAD, None, 0, state.space.subjects, is_shipped=True)
-    entries = [state.catalog.properties[name] for name in sorted(state.properties_in("reports"))]
+    values = state.table("reports", ["property", "value"]).group_by("property").aggregate([("value", "list")])
+    offered = {
+        name: np.array(each, float)
+        for name, each in zip(values["property"].to_pylist(), values["value_list"].to_pylist(), strict=True)
+    }
+    entries = [state.catalog.properties[name] for name in sorted(offered) if len(offered[name]) >= LEAST_LABELS]
+    entries = [entry for entry in entries if may_hold_slips(target_of(entry), offered[entry.name])]
     every = (read_labels(state, entry, None, choose_variables(state, [entry], None, "auto")) for entry in entries)
     doubtful = [each for each in every if not too_little(each, None) and may_hold_slips(each.target, each.values)]
     if not doubtful:

@@ -86,9 +86,10 @@ def test_heads_of_other_labels_stand_side_by_side(store):
     for where in ("value > 5.4", "value < 5.85", "value > 5.4", "value >= 5.4"):
         store.train("gap", where=where, **QUICK)
     assert set(heads(store)) == {"gp-value-5-4", "gp-value-5-85", "gp-value-5-4-2"}
+    assert store.predict("gap", NEW)["head"][0].as_py() == "gp-value-5-4-2"
     store.train("gap", name="whole", **QUICK)
     store.train("gap", where="value > 5.4", **QUICK)
-    assert "learned from the most labels" in heads(store)["whole"]["why"]
+    assert "learned from all measurements" in heads(store)["whole"]["why"]
     assert store.predict("gap", NEW, head="gp")["head"][0].as_py() == "whole"
     with pytest.raises(UnipolyError, match=r"It has .*whole"):
         store.predict("gap", NEW, head="half")
