@@ -82,7 +82,7 @@ def bounds(data: Path, work: Path) -> None:
 
 
 def sources(data: Path, work: Path) -> None:
-    """Tg of one source, by a head of the other two, or of one other. Polymers that the tested source has are removed."""
+    """Tg of one source, by a head of the other two, or of one other. Its own polymers are removed from those."""
     tg = pd.read_csv(data / "copolymers" / "tg.csv")
     sides = (tg[tg[f"comp_{side}"] == 100].assign(smiles=tg[f"SMILES_{side}"]) for side in (0, 1))
     sorption = pd.read_csv(data / "conditions" / "sorption.csv.gz").drop_duplicates(["smiles", "tg"])
