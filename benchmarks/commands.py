@@ -52,7 +52,7 @@ def others(stored: str, work: Path) -> dict[str, Line]:
         "report": ("report", "--output", work / "report.html"),
         "train": ("train", "--property", "letters"),
         "predict --all": ("predict", "--property", "letters", "--all", "--format", "csv"),
-        "search, by predicted": ("search", "--smiles", stored, "--where", "predicted_letters_lower > 60"),
+        "predict --all, search": ("search", "--smiles", stored, "--where", "predicted_letters_lower > 60"),
         "predict --wide": ("predict", "--file", work / "labelled.csv", "--wide", "--where", "fluorine_fraction = 0"),
         "snapshot": ("snapshot", "create", "timed"),
         "ingest, one more": ("ingest", work / "one.smi"),

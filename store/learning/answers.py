@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from unipoly.errors import StructureError
-from unipoly.support.batching import batched
+from unipoly.support.batching import read_ahead
 from unipoly_store.learning.candidates import Candidate
 
 if TYPE_CHECKING:
@@ -46,9 +46,9 @@ def answered_in_threads(source: "Source", chunks: Iterable[list[Candidate]], wor
     with threadpool_limits(max(cpu_count() // threads, 1), user_api="blas"):
         pool = ThreadPoolExecutor(threads)
         try:
-            for several in batched(chunks, threads):
-                for job in [pool.submit(lambda each: list(answered(source, each)), chunk) for chunk in several]:
-                    yield from job.result()
+            jobs = (pool.submit(lambda each: list(answered(source, each)), chunk) for chunk in chunks)
+            for job in read_ahead(jobs, threads):
+                yield from job.result()
         finally:
             pool.shutdown(cancel_futures=True)
 
