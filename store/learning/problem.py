@@ -33,7 +33,7 @@ from unipoly_store.views.connection import connect
 logger = logging.getLogger(__name__)
 
 LEAST_LABELS = 12
-_NOTES = ", ".join(f"conditions::JSON->>'{key}'" for key in ("doi", "reference", "ref", "source", "laboratory", "lab"))
+_NOTES = ", ".join(f"conditions::JSON->>'{key}'" for key in ("doi", "reference", "ref", "citation", "source"))
 _ORIGINS = f"""
 SELECT polymer_id, arg_min(coalesce({_NOTES}, source_id::VARCHAR), (source_id, source_row))
 FROM stored_reports WHERE property = ? GROUP BY polymer_id
@@ -80,7 +80,7 @@ def read_problem(state: State, recipe: HeadRecipe, labels: Labels, features: Sha
 
 
 def source_numbers(state: State, labels: Labels) -> np.ndarray:
-    """Number the first paper or laboratory that gave each label's polymer a value, or else the first file."""
+    """Number the first paper that gave each label's polymer a value, or else the first file."""
     with connect(state, "property_stats") as connection:
         origin_of = dict(connection.execute(_ORIGINS, [labels.target.name]).fetchall())
     return number_distinct(map(origin_of.get, labels.ids))[0]
