@@ -1,93 +1,78 @@
-"""Open a report in headless Chromium with no network, use it, and save screenshots.
+"""Time how soon reports open and answer in headless Chromium, with no network. Needs playwright and a Chromium.
 
-    python benchmarks/report_check.py report.html --name '<b>PS</b>' --screenshots shots
+    python benchmarks/report_check.py before.html after.html --find polystyrene
 
-Needs playwright and a Chromium on the PATH. The report must hold a polymer called NAME, which must show as typed.
+The pages take turns, each in a new browser, and may be of different releases. Each must hold a polymer called FIND.
+CPU time is that of all the browser's processes. A console error or a request fails the run.
 """
 
 import argparse
 import shutil
+import statistics
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import Page, expect, sync_playwright
 
-_WHERE_ON_SCREEN = """name => {
-    const map = document.getElementById("map"), {xaxis, yaxis} = map._fullLayout, box = map.getBoundingClientRect();
-    const {x, y} = report.polymers.find(polymer => polymer.name === name);
-    return [box.left + xaxis._offset + xaxis.l2p(x), box.top + yaxis._offset + yaxis.l2p(y)];
-}"""
-_X_RANGE = "() => { const [low, high] = document.getElementById('map')._fullLayout.xaxis.range; return high - low; }"
+OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
+PAINTED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+PATIENCE = 120_000
 
 
-@contextmanager
-def timed(step: str) -> Iterator[None]:
-    start = time.perf_counter()
-    yield
-    print(f"{step}: {time.perf_counter() - start:.2f} s")
+def browser_cpu() -> float:
+    total = 0.0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:2]) if "chrom" in process.name() else 0
+    return total
 
 
-def use_map(page: Page, name: str, shots: Path) -> None:
-    """Zoom in on the named polymer, hover over it, click it and a neighbour, then recolour the map."""
-    page.screenshot(path=shots / "opened.png")
-    width = page.evaluate(_X_RANGE)
-    page.mouse.move(*page.evaluate(_WHERE_ON_SCREEN, name))
-    for _ in range(5):
-        page.mouse.wheel(0, -100)
-        page.wait_for_timeout(200)
-    page.wait_for_function(f"() => ({_X_RANGE})() < {width}")
-    page.mouse.move(5, 5)
-    with timed("hover"):
-        page.mouse.move(*page.evaluate(_WHERE_ON_SCREEN, name))
-        expect(page.locator("#tooltip .name")).to_have_text(name)
-    expect(page.locator("#tooltip svg")).to_be_visible()
-    with timed("click"):
-        page.mouse.click(*page.evaluate(_WHERE_ON_SCREEN, name))
-        expect(page.locator("#panel > .name")).to_have_text(name)
-    page.screenshot(path=shots / "clicked.png")
-    neighbour = page.locator(".neighbour .name").first
-    neighbour_name = neighbour.inner_text()
-    neighbour.click()
-    expect(page.locator("#panel > .name")).to_have_text(neighbour_name)
-    page.fill("#find", name)
-    expect(page.locator("#panel > .name")).to_have_text(name)
-    page.click("#map [data-title='Autoscale']")
-    if page.locator("#colour option").count() > 1:
-        with timed("colour by a property"):
-            page.select_option("#colour", index=1)
-            expect(page.locator("#map .colorbar")).to_be_attached()
-    page.check("#celsius")
-    page.screenshot(path=shots / "coloured.png")
+def steps(page: Page, path: Path, name: str) -> dict[str, Callable[[], object]]:
+    def open_page() -> None:
+        page.goto(path.absolute().as_uri())
+        page.wait_for_selector("body[data-ready]")
+
+    def find() -> None:
+        page.fill("#find", name)
+        expect(page.locator("#panel .name").first).to_have_text(name, ignore_case=True, timeout=PATIENCE)
+
+    def recolour() -> None:
+        page.select_option("#colour", index=page.locator("#colour option").count() - 1)
+
+    return {"open": open_page, "find": find, "recolour": recolour}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("report", type=Path)
-    parser.add_argument("--name", required=True)
-    parser.add_argument("--screenshots", type=Path, required=True)
+    parser.add_argument("reports", type=Path, nargs="+")
+    parser.add_argument("--find", required=True)
+    parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
-    arguments.screenshots.mkdir(exist_ok=True)
-    problems: list[str] = []
+    problems: list[object] = []
+    costs = defaultdict(list)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_context(offline=True, viewport={"width": 1360, "height": 940}).new_page()
-        page.on("console", lambda message: problems.append(message.text) if message.type == "error" else None)
-        page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on("request", lambda request: problems.append(request.url) if request.url.startswith("http") else None)
-        try:
-            with timed("open"):
-                page.goto(arguments.report.absolute().as_uri())
-                page.wait_for_selector("body[data-ready]")
-            use_map(page, arguments.name, arguments.screenshots)
-            for section in ("properties", "heads", "conflicts", "rejects"):
-                page.locator(f"#{section}").scroll_into_view_if_needed()
-                page.wait_for_timeout(1000)
-                page.locator(f"#{section}").screenshot(path=arguments.screenshots / f"{section}.png")
-        finally:
-            print(f"console errors and network requests: {problems or 'none'}")
-    raise SystemExit(bool(problems))
+        for path in arguments.reports * arguments.repeats:
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+            page = browser.new_context(offline=True, viewport={"width": 1360, "height": 940}).new_page()
+            page.set_default_timeout(PATIENCE)
+            page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+            page.on("pageerror", lambda error: problems.append(error))
+            page.on("request", lambda request: request.url.startswith("http") and problems.append(request.url))
+            page.wait_for_timeout(1000)  # The browser's own start is not the page's.
+            for step, action in steps(page, path, arguments.find).items():
+                start, cpu = time.perf_counter(), browser_cpu()
+                action()
+                page.evaluate(PAINTED)
+                costs[path, step].append((time.perf_counter() - start, browser_cpu() - cpu))
+            browser.close()
+    for (path, step), runs in costs.items():
+        seconds, cpu = map(statistics.median, zip(*runs, strict=True))
+        print(f"{path.name:24}{path.stat().st_size / 1e6:6.1f} MB  {step:10}{seconds:6.2f} s{cpu:6.2f} s of CPU")
+    raise SystemExit(f"Errors or requests: {problems}" if problems else 0)
 
 
 if __name__ == "__main__":

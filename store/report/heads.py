@@ -26,6 +26,9 @@ def head_items(state: State) -> list[Item]:
         item: Item = {name: getattr(card, name) for name in ("property", "head", "kind", "where", "has_skill")} | {
             "default": default.why if default.card.head == card.head else None,
             "conditions": [each["name"] for each in card.conditions],
+            "needs": [
+                each.name for each in card.variables() if each.type == "molecule" and each.name not in card.optional
+            ],
             "log": card.scores[0]["scale"] == "log10",
             "scores": [score for score in card.scores if score["n"]],
             "slips": list(map(slip_item, card.slips)),

@@ -30,7 +30,7 @@ def render(title: str, data: dict[str, Any], cards: Sequence[Any]) -> str:
     Every ``<`` in the data is escaped, so no name can end the element that holds it, and only our script may run.
     """
     script = "\n".join(['"use strict";', *(_asset(f"{name}.js") for name in _SCRIPTS)])
-    packs = (gzip.compress(_json(pack).encode(), compresslevel=4, mtime=0) for pack in batched(cards, _PACK_SIZE))
+    packs = (gzip.compress(_json(pack).encode(), compresslevel=3, mtime=0) for pack in batched(cards, _PACK_SIZE))
     return Template(_asset("report.html")).substitute(
         title=escape(title),
         style=_asset("report.css"),

@@ -1,12 +1,12 @@
 """The polymers on the report's map, and what they are called."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from unipoly.library.polymers import known_polymer
+from unipoly.library.polymers import KnownPolymer, all_polymers, known_polymer
 from unipoly.records import has_several_units
 from unipoly_store.report.measurements import Item
 from unipoly_store.storage.state import State
@@ -14,7 +14,8 @@ from unipoly_store.views.connection import connect
 
 _QUERY = """
 SELECT polymer_id AS id, smiles, names, list_filter(spellings, lambda each: each != smiles) AS spellings,
-       polymer_classes AS classes, kind, formula, caption, caption_source FROM polymers
+       polymer_classes AS classes, kind, formula, caption, caption_source, key
+FROM polymers JOIN (SELECT polymer_id, key FROM stored_polymers) USING (polymer_id)
 """
 
 
@@ -31,10 +32,19 @@ def describe(state: State, ids: Sequence[str]) -> dict[str, Item]:
     with connect(state, "polymers", ids=set(ids)) as connection:
         rows = {row["id"]: row for row in connection.sql(_QUERY).to_arrow_table().to_pylist()}
     for row in rows.values():
-        known = known_polymer(row["smiles"])
+        known = _library().get(row.pop("key"))
         row["library"] = [*known.names, *known.abbreviations] if known else []
-        row["title"] = row["names"][0] if row["names"] else line_name(row["smiles"])
+        own = [*row["names"], *row["library"]]
+        row["title"] = (
+            own[0] if own else line_name(row["smiles"]) if has_several_units(row["smiles"]) else row["smiles"]
+        )
     return {polymer_id: rows[polymer_id] for polymer_id in ids if polymer_id in rows}
+
+
+@cache
+def _library() -> dict[str, KnownPolymer]:
+    """By key. Stored keys are canonical already, so this spares thousands of calls to RDKit."""
+    return {polymer.key: polymer for polymer in reversed(all_polymers())}
 
 
 @lru_cache(maxsize=4096)

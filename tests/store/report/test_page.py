@@ -39,6 +39,8 @@ def test_the_finder_is_truthful(lab, visit):
         ("*CC(*)C1CCCCC1", "Poly(vinylcyclohexane)"),
         ("C1=CC=CC=C1C([*])CC(c1ccccc1)C[*]", "Polystyrene"),
         ("twin", "Twin"),
+        ("[Th]CC(c1ccccc1)[Lr]", "Polystyrene"),
+        ("*CC(*)(C)C(=O)OC", "Poly(methyl methacrylate)"),
         ("poly(propylene)", "Polypropylene"),
         ("*CC* 80 mol% + *CC(*)OC(C)=O 20 mol%", re.compile("80 mol%")),
         (lab.markup, "Polystyrene"),

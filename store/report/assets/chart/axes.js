@@ -15,15 +15,23 @@ class Axis {
     [this.low, this.high] = this.home;
   }
 
-  get span() { return this.high - this.low; }
-  place(value) { return this.log ? Math.log10(value) : value; }
+  get span() {
+    return this.high - this.low;
+  }
+  place(value) {
+    return this.log ? Math.log10(value) : value;
+  }
 
   // `start` and `end` are the pixels of `low` and `high`.
-  pixel(value) { return this.start + (this.place(value) - this.low) / this.span * (this.end - this.start); }
-  placeAt(pixel) { return this.low + (pixel - this.start) / (this.end - this.start) * this.span; }
+  pixel(value) {
+    return this.start + ((this.place(value) - this.low) / this.span) * (this.end - this.start);
+  }
+  placeAt(pixel) {
+    return this.low + ((pixel - this.start) / (this.end - this.start)) * this.span;
+  }
 
   pan(pixels) {
-    const step = pixels / (this.end - this.start) * this.span;
+    const step = (pixels / (this.end - this.start)) * this.span;
     [this.low, this.high] = [this.low - step, this.high - step];
   }
 
@@ -38,7 +46,10 @@ class Axis {
   ticks(most) {
     const values = this.log ? logTicks(this.low, this.high, most) : linearTicks(this.low, this.high, most, this.whole);
     const digits = Math.max(4, Math.ceil(Math.log10(Math.abs(this.high) / this.span)) + 2);
-    return values.map((value) => [value, this.log && this.span > 1 ? powerText(value) : tickText(value, digits)]);
+    return values.map((value) => [
+      value,
+      this.log && this.span > 1 ? powerText(value, this.span < 5) : tickText(value, digits),
+    ]);
   }
 }
 
@@ -57,7 +68,8 @@ function logTicks(low, high, most) {
   if (high - low < 1) return linearTicks(10 ** low, 10 ** high, most);
   if ((high - low) * 3 > most && high - low >= 2) return linearTicks(low, high, most, true).map((power) => 10 ** power);
   const factors = (high - low) * 3 > most ? [1, 3] : [1, 2, 5];
-  return multiples(1, low - 1, high).flatMap((power) => factors.map((factor) => factor * 10 ** power))
+  return multiples(1, low - 1, high)
+    .flatMap((power) => factors.map((factor) => factor * 10 ** power))
     .filter((value) => value >= 10 ** low && value <= 10 ** high);
 }
 
@@ -67,8 +79,8 @@ function tickText(value, digits) {
   return (plain ? String(rounded) : rounded.toExponential().replace("+", "")).replaceAll("-", "−");
 }
 
-function powerText(value) {
-  if (value >= 0.0099 && value < 9999) return tickText(value, 2);
+function powerText(value, isShort) {
+  if (isShort && value >= 0.0099 && value < 9999) return tickText(value, 2);
   const [factor, power] = value.toExponential(0).replace("+", "").split("e");
   return `${factor === "1" ? "" : `${factor}×`}10${[...power].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit] ?? "⁻").join("")}`;
 }

@@ -2,9 +2,13 @@
 
 const chartOf = new WeakMap();
 const sizeWatcher = new ResizeObserver((entries) => entries.forEach(({ target }) => chartOf.get(target).redraw()));
-const sightWatcher = new IntersectionObserver((entries) => {
-  for (const { target, isIntersecting } of entries) Object.assign(chartOf.get(target), { inSight: isIntersecting }).redraw();
-}, { rootMargin: "600px" });
+const sightWatcher = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries)
+      Object.assign(chartOf.get(target), { inSight: isIntersecting }).redraw();
+  },
+  { rootMargin: "600px" },
+);
 
 class Chart {
   // describe(point) gives a tooltip. A chart with onPick(point) can be moved, and one with onBox(points) selected from.
@@ -24,10 +28,16 @@ class Chart {
   }
 
   tools() {
-    this.boxButton = this.onBox && button("button", "Select", () => this.setBoxing(!this.boxing), "Select an area by dragging");
+    this.boxButton =
+      this.onBox && button("button", "Select", () => this.setBoxing(!this.boxing), "Select an area by dragging");
     this.setBoxing(false);
-    return element("div.tools", this.boxButton, button("button", "+", () => this.zoom(1.5), "Zoom in"),
-      button("button", "−", () => this.zoom(1 / 1.5), "Zoom out"), button("button", "Reset", () => this.reset(), "Reset the view"));
+    return element(
+      "div.tools",
+      this.boxButton,
+      button("button", "+", () => this.zoom(1.5), "Zoom in"),
+      button("button", "−", () => this.zoom(1 / 1.5), "Zoom out"),
+      button("button", "Reset", () => this.reset(), "Reset the view"),
+    );
   }
 
   setBoxing(boxing) {
@@ -47,7 +57,9 @@ class Chart {
     this.redraw();
   }
 
-  get middle() { return { x: (this.x.start + this.x.end) / 2, y: (this.y.start + this.y.end) / 2 }; }
+  get middle() {
+    return { x: (this.x.start + this.x.end) / 2, y: (this.y.start + this.y.end) / 2 };
+  }
 
   pan(right, down) {
     this.x.pan(right);
@@ -71,7 +83,8 @@ class Chart {
 
   // The points that can be picked, each with its pixel.
   *pixels() {
-    for (const layer of this.layers) for (const point of layer.points ?? []) yield [point, this.x.pixel(point.x), this.y.pixel(point.y)];
+    for (const layer of this.layers)
+      for (const point of layer.points ?? []) yield [point, this.x.pixel(point.x), this.y.pixel(point.y)];
   }
 
   nearest(pixel, reach) {
@@ -109,19 +122,31 @@ class Chart {
 
   // Fit the axes to the node. Axes without titles are a map's, and share one scale.
   measure() {
-    const { x, y, node: { clientWidth: width, clientHeight: height } } = this;
-    [x.start, x.end, y.start, y.end] = x.title ? [66, width - 14, height - 44, 10] : [0, width, height, 0];
+    const {
+      x,
+      y,
+      node: { clientWidth: width, clientHeight: height },
+    } = this;
+    [x.start, x.end, y.start, y.end] = x.title ? [72, width - 14, height - 44, 10] : [0, width, height, 0];
     if (!this.moved) for (const axis of [x, y]) [axis.low, axis.high] = axis.home;
     if (x.title || !width) return;
     const scale = Math.max(x.span / width, y.span / height);
-    for (const [axis, pixels] of [[x, width], [y, height]]) {
+    for (const [axis, pixels] of [
+      [x, width],
+      [y, height],
+    ]) {
       const middle = (axis.low + axis.high) / 2;
-      [axis.low, axis.high] = [middle - scale * pixels / 2, middle + scale * pixels / 2];
+      [axis.low, axis.high] = [middle - (scale * pixels) / 2, middle + (scale * pixels) / 2];
     }
   }
 
   paint() {
-    const { x, y, canvas, node: { clientWidth: width, clientHeight: height } } = this;
+    const {
+      x,
+      y,
+      canvas,
+      node: { clientWidth: width, clientHeight: height },
+    } = this;
     if (!width) return;
     this.measure();
     Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
@@ -138,7 +163,8 @@ class Chart {
       pen.restore();
     }
     pen.strokeStyle = pen.fillStyle = INK;
-    if (this.box) pen.strokeRect(this.box[0].x, this.box[0].y, this.box[1].x - this.box[0].x, this.box[1].y - this.box[0].y);
+    if (this.box)
+      pen.strokeRect(this.box[0].x, this.box[0].y, this.box[1].x - this.box[0].x, this.box[1].y - this.box[0].y);
     if (!canvas.matches(":focus-visible")) return;
     pen.fillRect(this.middle.x - 9, this.middle.y - 0.5, 18, 1);
     pen.fillRect(this.middle.x - 0.5, this.middle.y - 9, 1, 18);

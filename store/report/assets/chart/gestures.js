@@ -67,13 +67,17 @@ function listenToPointers(chart) {
 
 // The wheel scrolls the page past a chart, until the chart is clicked. An `eager` one always zooms.
 function listenToWheel(chart) {
-  chart.canvas.addEventListener("wheel", (event) => {
-    if (!(chart.eager || event.ctrlKey || document.activeElement === chart.canvas)) return;
-    event.preventDefault();
-    hideTooltip();
-    const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 4 : 1);
-    chart.zoom(Math.exp(-Math.max(-150, Math.min(150, pixels)) / 400), pixelOf(chart, event));
-  }, { passive: false });
+  chart.canvas.addEventListener(
+    "wheel",
+    (event) => {
+      if (!(chart.eager || event.ctrlKey || document.activeElement === chart.canvas)) return;
+      event.preventDefault();
+      hideTooltip();
+      const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 4 : 1);
+      chart.zoom(Math.exp(-Math.max(-150, Math.min(150, pixels)) / 400), pixelOf(chart, event));
+    },
+    { passive: false },
+  );
 }
 
 function listenToKeys(chart) {

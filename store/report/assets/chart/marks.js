@@ -4,9 +4,11 @@ const INK = "#1c2530";
 const FAINT_INK = "#55606d";
 const GRID = "#e9edf1";
 
-// Points are {x, y, colour}, and may be `hollow`. With `pick`, they can be pointed at.
-function dots(points, radius, { pick = false, alpha = 1, outline = false } = {}) {
+// Points are {x, y, colour}, and may be `hollow`. With `pick`, they can be pointed at. Small ones grow with the zoom.
+function dots(points, size, { pick = false, alpha = 1, outline = false } = {}) {
   const paint = (pen, x, y) => {
+    const zoom = (x.home[1] - x.home[0]) / x.span;
+    const radius = Math.max(size, Math.min(3.6, size * Math.sqrt(zoom)));
     pen.globalAlpha = alpha;
     for (const point of points) {
       const [left, top] = [x.pixel(point.x), y.pixel(point.y)];
@@ -74,7 +76,13 @@ function bars(points, colour) {
 
 // The grid, tick labels and titles.
 function paintAxes(pen, x, y, height) {
-  Object.assign(pen, { strokeStyle: GRID, fillStyle: FAINT_INK, lineWidth: 1, textBaseline: "middle", textAlign: "center" });
+  Object.assign(pen, {
+    strokeStyle: GRID,
+    fillStyle: FAINT_INK,
+    lineWidth: 1,
+    textBaseline: "middle",
+    textAlign: "center",
+  });
   pen.beginPath();
   for (const [value, text] of x.ticks(Math.max(3, (x.end - x.start) / 52))) {
     const left = Math.round(x.pixel(value)) + 0.5;
@@ -99,6 +107,6 @@ function paintAxes(pen, x, y, height) {
 
 // A title that is too long loses its middle, and so keeps its unit.
 function fitted(pen, text, width) {
-  const half = Math.floor(text.length * width / pen.measureText(text).width / 2) - 1;
+  const half = Math.floor((text.length * width) / pen.measureText(text).width / 2) - 1;
   return 2 * half + 2 >= text.length ? text : `${text.slice(0, half)}…${text.slice(-half)}`;
 }

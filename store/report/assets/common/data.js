@@ -27,8 +27,13 @@ async function detailsOf(row) {
 }
 
 function structure(row) {
-  const node = Object.assign(element("div.structure"), { role: "img", ariaLabel: `Structure of ${polymers.title[row]}` });
-  detailsOf(row).then(({ svg }) => { node.innerHTML = svg; }); // Drawn from atoms and bonds: it holds no user's text.
+  const node = Object.assign(element("div.structure"), {
+    role: "img",
+    ariaLabel: `Structure of ${polymers.title[row]}`,
+  });
+  detailsOf(row).then(({ svg }) => {
+    node.innerHTML = svg;
+  }); // Drawn from atoms and bonds: it holds no user's text.
   return node;
 }
 

@@ -29,8 +29,18 @@ const compareText = new Intl.Collator("en", { numeric: true }).compare;
 // A table that scrolls sideways on its own. Columns from `firstNumber` on are aligned as numbers.
 function table(headers, rows, firstNumber = Infinity) {
   const row = (tag, cells) =>
-    element("tr", cells.map((cell, place) => element(place < firstNumber ? tag : `${tag}.number`, cell)));
-  const content = element("table", element("thead", row("th", headers)), element("tbody", rows.map((each) => row("td", each))));
+    element(
+      "tr",
+      cells.map((cell, place) => element(place < firstNumber ? tag : `${tag}.number`, cell)),
+    );
+  const content = element(
+    "table",
+    element("thead", row("th", headers)),
+    element(
+      "tbody",
+      rows.map((each) => row("td", each)),
+    ),
+  );
   return Object.assign(element("div.scroll", content), { tabIndex: 0 });
 }
 
@@ -47,7 +57,10 @@ function fold(summary, build, open = false) {
 // Options as [value, text]. The choice stays if it is still offered.
 function offer(select, options) {
   const chosen = select.value;
-  fill(select, options.map(([value, text]) => new Option(shorten(text, 140), value)));
+  fill(
+    select,
+    options.map(([value, text]) => new Option(shorten(text, 140), value)),
+  );
   if (options.some(([value]) => String(value) === chosen)) select.value = chosen;
 }
 

@@ -6,7 +6,8 @@ function conditionText(condition) {
 }
 
 const conditionsText = (conditions = []) => conditions.map(conditionText).join(", ");
-const placeText = ({ source, sheet, row }) => [source, sheet && `sheet ${sheet}`, row && `row ${row}`].filter(Boolean).join(", ");
+const placeText = ({ source, sheet, row }) =>
+  [source, sheet && `sheet ${sheet}`, row && `row ${row}`].filter(Boolean).join(", ");
 
 function valueText({ property, qualifier, value, error }) {
   const quantity = properties.get(property);
@@ -16,13 +17,16 @@ function valueText({ property, qualifier, value, error }) {
 
 // Each value with its conditions, file and row. Pointing at the file shows the cell as it was written.
 function measurementList(measurements, named = false) {
-  return element("ul.measurements", measurements.map((each) => {
-    const copies = each.copies ? ` (also in ${each.copies.join(", ")})` : "";
-    const place = element("span.place", [placeText(each) + copies, ...each.notes ?? []].join(" · "));
-    place.title = `Written as: ${each.raw ?? ""} ${each.raw_unit ?? ""}`.trim();
-    const conditions = each.conditions && element("span.conditions", conditionsText(each.conditions), " ");
-    return element("li", element("b", named && `${each.property} `, valueText(each)), " ", conditions, place);
-  }));
+  return element(
+    "ul.measurements",
+    measurements.map((each) => {
+      const copies = each.copies ? ` (also in ${each.copies.join(", ")})` : "";
+      const place = element("span.place", [placeText(each) + copies, ...(each.notes ?? [])].join(" · "));
+      place.title = `Written as: ${each.raw ?? ""} ${each.raw_unit ?? ""}`.trim();
+      const conditions = each.conditions && element("span.conditions", conditionsText(each.conditions), " ");
+      return element("li", element("b", named && `${each.property} `, valueText(each)), " ", conditions, place);
+    }),
+  );
 }
 
 function slipText({ sentence, property, title, value, places, expected }) {
@@ -39,4 +43,7 @@ function medianText(property, row) {
 }
 
 const factList = (facts) =>
-  element("dl", facts.filter(([, text]) => text).map(([name, text]) => [element("dt", name), element("dd", text)]));
+  element(
+    "dl",
+    facts.filter(([, text]) => text).map(([name, text]) => [element("dt", name), element("dd", text)]),
+  );

@@ -11,7 +11,9 @@ function colourByGroup(groupOf, toggle) {
   colourOfRow = groups.map((name) => colours.get(name) ?? NO_VALUE);
   const key = ([name, colour]) => {
     const content = [swatch(colour), shorten(name, 36)];
-    return toggle ? button("button.key", content, () => toggle(name), `Filter by ${name}`) : element("span.key", content);
+    return toggle
+      ? button("button.key", content, () => toggle(name), `Filter by ${name}`)
+      : element("span.key", content);
   };
   return [[...colours].map(key), colourOfRow.includes(NO_VALUE) && element("span.key", swatch(NO_VALUE), "other")];
 }
@@ -23,16 +25,28 @@ function colourByValue(column, log) {
   const cut = Math.floor(places.length / 50);
   const [low = 0, high = 0] = [places[cut], places.at(-1 - cut)];
   const share = (place) => (high > low ? (place - low) / (high - low) : 0.5);
-  colourOfRow = allRows.map((row) => (hasValue(column, row) ? rampColour(share(placeOf(column.values[row]))) : NO_VALUE));
+  colourOfRow = allRows.map((row) =>
+    hasValue(column, row) ? rampColour(share(placeOf(column.values[row]))) : NO_VALUE,
+  );
   const bar = element("div.ramp");
   bar.style.background = `linear-gradient(to right, ${RAMP.map((colour) => `rgb(${colour})`)})`;
   const text = (place) => formatNumber(log ? 10 ** place : place, 3);
   const beyond = (test) => column.values.some((value) => test(placeOf(value)));
-  const ends = [(beyond((place) => place < low) ? "≤ " : "") + text(low), text((low + high) / 2),
-                (beyond((place) => place > high) ? "≥ " : "") + text(high)];
+  const ends = [
+    (beyond((place) => place < low) ? "≤ " : "") + text(low),
+    text((low + high) / 2),
+    (beyond((place) => place > high) ? "≥ " : "") + text(high),
+  ];
   return [
     element("span.key", column.label, log && ", log scale"),
-    element("div.scale", bar, element("div.ends", ends.map((end) => element("span", end)))),
+    element(
+      "div.scale",
+      bar,
+      element(
+        "div.ends",
+        ends.map((end) => element("span", end)),
+      ),
+    ),
     column.size < allRows.length && element("span.key", swatch(NO_VALUE), "no value"),
   ];
 }
@@ -40,9 +54,14 @@ function colourByValue(column, log) {
 function recolour() {
   const column = colouredColumn();
   byId("colour-log").parentElement.hidden = !column;
-  fill(byId("legend"), column ? colourByValue(column, byId("colour-log").checked)
-    : byId("colour").value === "kind" ? colourByGroup((row) => polymers.kind[row])
-      : colourByGroup((row) => polymers.classes[row][0], toggleClass));
+  fill(
+    byId("legend"),
+    column
+      ? colourByValue(column, byId("colour-log").checked)
+      : byId("colour").value === "kind"
+        ? colourByGroup((row) => polymers.kind[row])
+        : colourByGroup((row) => polymers.classes[row][0], toggleClass),
+  );
   announce("colours");
 }
 

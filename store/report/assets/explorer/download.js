@@ -11,24 +11,34 @@ function csvCell(value) {
 // Each field is a header with a function of the row.
 function fieldsOf(column) {
   const name = column.head ? `predicted_${column.property}` : column.name;
-  const number = (suffix, values) => [name + suffix + (column.unit && ` (${column.unit})`), (row) => column.shown(values[row])];
+  const number = (suffix, values) => [
+    name + suffix + (column.unit && ` (${column.unit})`),
+    (row) => column.shown(values[row]),
+  ];
   const text = (suffix, read) => [name + suffix, (row) => (hasValue(column, row) ? read(row) : "")];
   if (!column.head) {
     const varies = keptRows.some((row) => column.varies[row]);
-    return [number("", column.values), ...varies ? [text("_varies_with", (row) => column.varies[row]?.join("; ") ?? "")] : []];
+    return [
+      number("", column.values),
+      ...(varies ? [text("_varies_with", (row) => column.varies[row]?.join("; ") ?? "")] : []),
+    ];
   }
   return [
-    number("", column.values), number("_lower", column.lower), number("_upper", column.upper),
+    number("", column.values),
+    number("_lower", column.lower),
+    number("_upper", column.upper),
     text("_in_domain", (row) => String(!column.outside.has(row))),
-    ...column.unskilled ? [text("_skill", () => "no skill")] : [],
-    ...column.conditions.length ? [text("_conditions", () => conditionsText(column.conditions))] : [],
+    ...(column.unskilled ? [text("_skill", () => "no skill")] : []),
+    ...(column.conditions.length ? [text("_conditions", () => conditionsText(column.conditions))] : []),
   ];
 }
 
 function keptAsCsv() {
   const fields = [
-    ["polymer_id", (row) => polymers.id[row]], ["smiles", (row) => polymers.smiles[row]],
-    ["name", (row) => polymers.names[row][0] ?? ""], ["polymer_class", (row) => polymers.classes[row].join("; ")],
+    ["polymer_id", (row) => polymers.id[row]],
+    ["smiles", (row) => polymers.smiles[row]],
+    ["name", (row) => polymers.names[row][0] ?? ""],
+    ["polymer_class", (row) => polymers.classes[row].join("; ")],
     ["kind", (row) => polymers.kind[row]],
     ...columns.filter((column) => keptRows.some((row) => hasValue(column, row))).flatMap(fieldsOf),
   ];

@@ -36,7 +36,10 @@ function changeFilters(change) {
 }
 
 const toggleClass = (name) => changeFilters(() => filters.classes.delete(name) || filters.classes.add(name));
-const keepOnly = (items, name) => changeFilters(() => { filters.picked = { rows: new Set(items.map(({ row }) => row)), name }; });
+const keepOnly = (items, name) =>
+  changeFilters(() => {
+    filters.picked = { rows: new Set(items.map(({ row }) => row)), name };
+  });
 
 function limitInput(column, side, word) {
   const range = filters.ranges.get(column);
@@ -51,29 +54,57 @@ function limitInput(column, side, word) {
 }
 
 function showChips() {
-  const chip = (name, content, remove) => element("span.chip", content, button("button", "×", () => {
-    changeFilters(remove);
-    byId("class").focus({ preventScroll: true });
-  }, `Remove the filter on ${name}`));
-  const limits = (column) => [column.name, limitInput(column, "least", "min"), "to", limitInput(column, "most", "max"), column.unit];
-  fill(byId("chips"),
+  const chip = (name, content, remove) =>
+    element(
+      "span.chip",
+      content,
+      button(
+        "button",
+        "×",
+        () => {
+          changeFilters(remove);
+          byId("class").focus({ preventScroll: true });
+        },
+        `Remove the filter on ${name}`,
+      ),
+    );
+  const limits = (column) => [
+    column.name,
+    limitInput(column, "least", "min"),
+    "to",
+    limitInput(column, "most", "max"),
+    column.unit,
+  ];
+  fill(
+    byId("chips"),
     [...filters.classes].map((name) => chip(name, name, () => filters.classes.delete(name))),
-    filters.picked && chip(filters.picked.name, filters.picked.name, () => { filters.picked = null; }),
-    [...filters.ranges.keys()].map((column) => chip(column.name, limits(column), () => filters.ranges.delete(column))));
+    filters.picked &&
+      chip(filters.picked.name, filters.picked.name, () => {
+        filters.picked = null;
+      }),
+    [...filters.ranges.keys()].map((column) => chip(column.name, limits(column), () => filters.ranges.delete(column))),
+  );
 }
 
 function startFilters() {
   const sized = (names) => tally(names).map(([name, size]) => [name, `${name} (${count(size)})`]);
-  offer(byId("class"), [["", "Add a class…"], ...sized(polymers.classes.flat())]);
+  offer(byId("class"), [["", "+ Class"], ...sized(polymers.classes.flat())]);
   offer(byId("kind"), [["", "All kinds"], ...sized(polymers.kind)]);
-  offer(byId("range"), [["", "Add a range…"], ...columnOptions()]);
-  const onChoice = (id, add) => byId(id).addEventListener("change", ({ target }) => {
-    if (target.value) changeFilters(() => add(target.value));
-    target.value = "";
-  });
+  offer(byId("range"), [["", "+ Range"], ...columnOptions()]);
+  const onChoice = (id, add) =>
+    byId(id).addEventListener("change", ({ target }) => {
+      if (target.value) changeFilters(() => add(target.value));
+      target.value = "";
+    });
   onChoice("class", (name) => filters.classes.add(name));
-  onChoice("range", (place) => filters.ranges.has(columns[place]) || filters.ranges.set(columns[place], { least: null, most: null }));
-  byId("kind").onchange = () => changeFilters(() => { filters.kind = byId("kind").value; });
+  onChoice(
+    "range",
+    (place) => filters.ranges.has(columns[place]) || filters.ranges.set(columns[place], { least: null, most: null }),
+  );
+  byId("kind").onchange = () =>
+    changeFilters(() => {
+      filters.kind = byId("kind").value;
+    });
   on("units", showChips);
   applyFilters();
 }

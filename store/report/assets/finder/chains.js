@@ -12,7 +12,10 @@ function proportions(items) {
   const sizes = new Map();
   for (const item of items) sizes.set(item, (sizes.get(item) ?? 0) + 1);
   const divisor = [...sizes.values()].reduce(greatestDivisor, 0);
-  return [...sizes].map(([item, size]) => `${item}×${size / divisor}`).sort().join();
+  return [...sizes]
+    .map(([item, size]) => `${item}×${size / divisor}`)
+    .sort()
+    .join();
 }
 
 // The chain of a unit, or null if the text is not one. Chains with other `composition`s are never the same.
@@ -54,8 +57,11 @@ function sameChain(one, other) {
   for (let sorts = 0; ;) {
     const numbers = new Map();
     const numberOf = (text) => numbers.get(text) ?? numbers.set(text, numbers.size).get(text);
-    colours = colours.map((own, side) => links[side].map((near, place) =>
-      numberOf(`${own[place]}:${near.map(([next, ring]) => `${own[next]}/${ring}`).sort()}`)));
+    colours = colours.map((own, side) =>
+      links[side].map((near, place) =>
+        numberOf(`${own[place]}:${near.map(([next, ring]) => `${own[next]}/${ring}`).sort()}`),
+      ),
+    );
     if (proportions(colours[0]) !== proportions(colours[1])) return false;
     if (numbers.size === sorts) return true;
     sorts = numbers.size;

@@ -1,10 +1,15 @@
 // Which polymers a typed text means, and why. Names ignore letter case. SMILES never do.
 
 const LONGEST_TEXT = 5000;
+const OTHER_ENDS = /\[(?:Th|Lr|Ce|Cu|Au|R\d?|X)\]/g;
 const GREEK = { α: "alpha", β: "beta", γ: "gamma", ε: "epsilon", ω: "omega", sulph: "sulf" };
 
-const foldName = (name) => name.normalize("NFKC").toLowerCase()
-  .replace(/[αβγεω]|sulph/g, (letters) => GREEK[letters]).replace(/[^\p{L}\p{N}]+/gu, "");
+const foldName = (name) =>
+  name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[αβγεω]|sulph/g, (letters) => GREEK[letters])
+    .replace(/[^\p{L}\p{N}]+/gu, "");
 const unitsIn = (line) => line.split(/\s+/).filter((word) => word.includes("*"));
 
 function remembered(compute) {
@@ -40,7 +45,11 @@ function nameClaims(text) {
     ["its name in the model-compiled library", called(libraryNames, alike)],
     ["part of its name", called(mainNames, holds), "resembles"],
     ["part of another name for it", called(otherNames, holds), "resembles"],
-    ["part of a name in the model-compiled library", called((row) => [...libraryNames(row), ...inWords(row)], holds), "resembles"],
+    [
+      "part of a name in the model-compiled library",
+      called((row) => [...libraryNames(row), ...inWords(row)], holds),
+      "resembles",
+    ],
     ["the start of its id", (row) => lower.length > 5 && polymers.id[row].startsWith(lower), "resembles"],
   ];
 }
@@ -50,15 +59,22 @@ function structureClaims(text, chains) {
   const claims = [["spelled so in the store or its files", (row) => spelled(row).includes(text)]];
   if (!chains.length || chains.includes(null)) return claims;
   const isSingle = (row) => polymers.kind[row] === "homopolymer";
-  const has = (row, chain) => spelled(row).flatMap(unitsIn).some((unit) => chainOf(unit) && sameChain(chain, chainOf(unit)));
+  const has = (row, chain) =>
+    spelled(row)
+      .flatMap(unitsIn)
+      .some((unit) => chainOf(unit) && sameChain(chain, chainOf(unit)));
   const holdsAll = (row) => !isSingle(row) && chains.every((chain) => has(row, chain));
-  if (chains.length > 1) return [...claims, ["has these units; shares and kind are not compared", holdsAll, "resembles"]];
+  if (chains.length > 1)
+    return [...claims, ["has these units; shares and kind are not compared", holdsAll, "resembles"]];
   const marked = (row) => /[@/\\]/.test(text + polymers.smiles[row]);
   const plainBoth = (row) => isSingle(row) && !marked(row) && has(row, chains[0]);
   return [
     ...claims,
     ["the same chain", plainBoth],
-    ["the same atoms and bonds; stereochemistry is not compared", (row) => isSingle(row) && marked(row) && has(row, chains[0])],
+    [
+      "the same atoms and bonds; stereochemistry is not compared",
+      (row) => isSingle(row) && marked(row) && has(row, chains[0]),
+    ],
     ["has this unit", holdsAll, "resembles"],
   ];
 }
@@ -67,9 +83,12 @@ function structureClaims(text, chains) {
 function findPolymers(typed) {
   const text = typed.trim();
   if (text.length > LONGEST_TEXT) return { matches: [], account: `That is over ${count(LONGEST_TEXT)} characters.` };
-  const chains = unitsIn(text).map(readChain);
+  const starred = text.includes("*") ? text : text.replace(OTHER_ENDS, "*");
+  const chains = unitsIn(starred).map(readChain);
+  const claims = [...structureClaims(starred, chains), ...nameClaims(text)];
+  claims.sort(([, , one], [, , other]) => Boolean(one) - Boolean(other));
   const found = new Map();
-  for (const [reason, test, resembles] of [...structureClaims(text, chains), ...nameClaims(text)].sort((a, b) => a.length - b.length)) {
+  for (const [reason, test, resembles] of claims) {
     for (const row of allRows) if (!found.has(row) && test(row)) found.set(row, { row, reason, sure: !resembles });
   }
   const matches = [...found.values()];
@@ -77,15 +96,21 @@ function findPolymers(typed) {
 }
 
 function accountOf(chains, resembling) {
-  const here = isSample ? `of the ${count(allRows.length)} on this page, a sample of ${count(report.total)},` : "on this page";
+  const here = isSample
+    ? `of the ${count(allRows.length)} on this page, a sample of ${count(report.total)},`
+    : "on this page";
   if (chains.includes(null)) {
-    return "This page cannot read that as repeat units, and no polymer on it was spelled so. It reads SMILES with * at "
-      + "both ends, and units joined by “ + ”. For other notations, run: unipoly-store show";
+    return (
+      "This page cannot read that as repeat units, and no polymer on it was spelled so. It reads SMILES with * at " +
+      "both ends, and units joined by “ + ”. For other notations, run: unipoly-store show"
+    );
   }
   if (!chains.length) {
     return `No polymer ${here} has exactly that name or id.${resembling ? "" : " To find a structure, mark its ends with *."}`;
   }
   if (chains.length > 1 && resembling) return `No polymer ${here} is written exactly so. These have the same units.`;
-  return `No polymer ${here} has ${chains.length > 1 ? "those units" : "that chain"}, in any cut or spelling. `
-    + "Tautomers and other drawings of a salt are not matched here. For those and the nearest polymers, run: unipoly-store search --smiles";
+  return (
+    `No polymer ${here} has ${chains.length > 1 ? "those units" : "that chain"}, in any cut or spelling. ` +
+    "Tautomers and other drawings of a salt are not matched here. For those and the nearest polymers, run: unipoly-store search --smiles"
+  );
 }

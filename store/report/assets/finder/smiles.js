@@ -1,8 +1,9 @@
 // Reading a SMILES as atoms and bonds. Stereo marks are passed over.
 
 const SMILES_TOKEN = /\[[^\]]*\]|Cl|Br|[BCNOPSFIbcnops*]|%\d\d|%\(\d+\)|[\d().\-=#$:/\\]/gy;
-const BRACKET_ATOM = /^\[(\d*)(\*|[A-Z][a-z]?|se|as|te|si|[bcnops])(?:@(?:@|[A-Z]{2}\d+)?)?(H\d?)?([+-]\d+|\+*|-*)(?::\d+)?\]$/;
-const BOND_ORDERS = { "-": 1, "/": 1, "\\": 1, ":": 1, "=": 2, "#": 3, "$": 4 };
+const BRACKET_ATOM =
+  /^\[(\d*)(\*|[A-Z][a-z]?|se|as|te|si|[bcnops])(?:@(?:@|[A-Z]{2}\d+)?)?(H\d?)?([+-]\d+|\+*|-*)(?::\d+)?\]$/;
+const BOND_ORDERS = { "-": 1, "/": 1, "\\": 1, ":": 1, "=": 2, "#": 3, $: 4 };
 const VALENCES = { B: [3], C: [4], N: [3, 5], O: [2], P: [3, 5], S: [2, 4, 6], F: [1], Cl: [1], Br: [1], I: [1, 3, 5] };
 
 // `hydrogens` is null until the bonds are known.
@@ -12,7 +13,11 @@ function readAtom(token) {
   const [, isotope, letters, hydrogens, charge = ""] = parts;
   const symbol = letters[0].toUpperCase() + letters.slice(1);
   return {
-    symbol, aromatic: symbol !== letters, isotope: symbol === "*" ? "" : isotope, bonded: [], valence: 0,
+    symbol,
+    aromatic: symbol !== letters,
+    isotope: symbol === "*" ? "" : isotope,
+    bonded: [],
+    valence: 0,
     hydrogens: token[0] !== "[" ? null : hydrogens ? Number(hydrogens[1] ?? 1) : 0,
     charge: /\d/.test(charge) ? Number(charge) : charge.length * (charge[0] === "-" ? -1 : 1),
   };
@@ -31,16 +36,20 @@ function readSmiles(text) {
   if (tokens.join("") !== text) return null;
   const [atoms, branches, openRings] = [[], [], new Map()];
   let [last, order] = [null, 0];
-  const join = (one, other, bondOrder) => [[one, other], [other, one]].forEach(([from, to]) => {
-    from.bonded.push(to);
-    from.valence += bondOrder || 1;
-  });
+  const join = (one, other, bondOrder) =>
+    [
+      [one, other],
+      [other, one],
+    ].forEach(([from, to]) => {
+      from.bonded.push(to);
+      from.valence += bondOrder || 1;
+    });
   for (const token of tokens) {
     if (/^[[A-Za-z*]/.test(token)) {
       const atom = readAtom(token);
       if (!atom) return null;
       if (last) join(last, atom, order);
-      atoms.push(last = atom);
+      atoms.push((last = atom));
     } else if (!last) return null;
     else if (token === "(") branches.push(last);
     else if (token === ")") {

@@ -4,18 +4,28 @@ const totalsText = (totals) => totals.map(([name, size]) => `${name} (${count(si
 
 function listingNote({ rows, totals }) {
   const total = totals.reduce((sum, [, size]) => sum + size, 0);
-  return note(`${count(total)} in all: ${totalsText(totals)}.`, total > rows.length && ` ${count(rows.length)} are listed.`);
+  return note(
+    `${count(total)} in all: ${totalsText(totals)}.`,
+    total > rows.length && ` ${count(rows.length)} are listed.`,
+  );
 }
 
 // The range of each property's values, which unfolds to each one with its conditions, file and row.
 function conflictDetail({ detail, values, slip }) {
   if (slip) return slipText(slip);
   if (!values.length) return detail;
-  const summary = tally(values.map(({ property }) => property)).sort().map(([name, size]) => {
-    const own = values.filter(({ property }) => property === name).map(({ value }) => value).sort((a, b) => a - b);
-    const property = properties.get(name);
-    return size > 1 ? `${name}: ${size} values from ${property.range(own[0], own.at(-1))}` : `${name} ${property.text(own[0])}`;
-  });
+  const summary = tally(values.map(({ property }) => property))
+    .sort()
+    .map(([name, size]) => {
+      const own = values
+        .filter(({ property }) => property === name)
+        .map(({ value }) => value)
+        .sort((a, b) => a - b);
+      const property = properties.get(name);
+      return size > 1
+        ? `${name}: ${size} values from ${property.range(own[0], own.at(-1))}`
+        : `${name} ${property.text(own[0])}`;
+    });
   return fold(summary.join("; "), () => measurementList(values, true), values.length <= 4);
 }
 
@@ -36,6 +46,9 @@ function startFindings() {
     showConflicts();
   } else fill(byId("conflict-body"), note("No conflicts were found."));
   const cells = (each) => [placeText(each), element("code", each.raw), each.reason];
-  byId("rejects").append(rejects.rows.length
-    ? element("div.listing", listingNote(rejects), table(["Where", "Text", "Reason"], rejects.rows.map(cells))) : note("Nothing was rejected."));
+  byId("rejects").append(
+    rejects.rows.length
+      ? element("div.listing", listingNote(rejects), table(["Where", "Text", "Reason"], rejects.rows.map(cells)))
+      : note("Nothing was rejected."),
+  );
 }

@@ -7,9 +7,18 @@ function histogram(property) {
   const draw = () => {
     const ends = edges.map((edge) => property.shown(edge));
     const middle = (from, to) => (property.log ? Math.sqrt(from * to) : (from + to) / 2);
-    const points = counts.map((y, bin) => ({ bin, y, from: ends[bin], to: ends[bin + 1], x: middle(ends[bin], ends[bin + 1]) }));
-    chart.frame(`Histogram of ${property.label}`, { title: property.label, log: property.log, values: ends, margin: 0.02 },
-      { title: "polymers", values: [0, Math.max(...counts) * 1.05], margin: 0, whole: true });
+    const points = counts.map((y, bin) => ({
+      bin,
+      y,
+      from: ends[bin],
+      to: ends[bin + 1],
+      x: middle(ends[bin], ends[bin + 1]),
+    }));
+    chart.frame(
+      `Histogram of ${property.label}`,
+      { title: property.label, log: property.log, values: ends, margin: 0.02 },
+      { title: "polymers", values: [0, Math.max(...counts) * 1.05], margin: 0, whole: true },
+    );
     chart.show([bars(points, ACCENT)]);
     const zeros = n - counts.reduce((sum, each) => sum + each);
     summary.textContent = `${counted(n, "polymer")}, median ${property.text(median)}${zeros ? `; ${count(zeros)} at zero` : ""}`;
@@ -28,7 +37,16 @@ function startProperties() {
   const measured = [...properties.values()].filter((property) => property.histogram);
   const [first, rest] = measured.length > 12 ? [measured.slice(0, 6), measured.slice(6)] : [measured, []];
   byId("properties").append(
-    note(measured.length ? "Each polymer in the store counts once, with the median of its measurements." : "The store holds no measurements."),
+    note(
+      measured.length
+        ? "Each polymer in the store counts once, with the median of its measurements."
+        : "The store holds no measurements.",
+    ),
     element("div.plots", first.map(histogram)),
-    rest.length ? fold(`${rest.length} more: ${shorten(rest.map(({ name }) => name).join(", "), 160)}`, () => element("div.plots", rest.map(histogram))) : "");
+    rest.length
+      ? fold(`${rest.length} more: ${shorten(rest.map(({ name }) => name).join(", "), 160)}`, () =>
+          element("div.plots", rest.map(histogram)),
+        )
+      : "",
+  );
 }
