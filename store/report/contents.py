@@ -12,7 +12,6 @@ from unipoly_store.report.polymers import choose_ids, describe
 from unipoly_store.report.predicting import default_predictors, map_predictions
 from unipoly_store.report.properties import property_items
 from unipoly_store.report.series.curves import MOST_SUBJECTS, series_items
-from unipoly_store.storage.database import Database
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.rows import matrix
 
@@ -21,12 +20,12 @@ _AT_ONCE = ("id", "title", "smiles", "names", "library", "spellings", "classes",
 _ON_THE_CARD = ("formula", "caption", "caption_source")
 
 
-def gather(store: Database, state: State, sample: int, progress: Progress) -> tuple[Item, list[Item]]:
+def gather(state: State, sample: int, progress: Progress) -> tuple[Item, list[Item]]:
     """What the page needs at once, and the rest of the card of each polymer on the map."""
     progress("Laying out the map", 0, None)
     ids = choose_ids(state, sample)
     polymers = list(describe(state, ids).values())
-    with drawing(polymer["smiles"] for polymer in polymers) as (drawn, pictures):
+    with drawing((polymer["smiles"] for polymer in polymers), progress) as pictures:
         vectors = matrix(state.rows("embeddings", ids, ["fused"])[0])
         vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
         places, cosines = nearest(vectors)
@@ -39,16 +38,13 @@ def gather(store: Database, state: State, sample: int, progress: Progress) -> tu
             "polymers": {name: [polymer[name] for polymer in polymers] for name in _AT_ONCE} | {"x": x, "y": y},
             "properties": property_items(state, ids, [each["property"] for each in predictions]),
             "predictions": predictions,
-            "series": series_items(state, predictors, progress),
             "most_subjects": MOST_SUBJECTS,
             "heads": head_items(state),
-            "conflicts": findings.conflicts(store, state),
+            "conflicts": findings.conflicts(state),
             "rejects": findings.rejects(state),
         }
-        measurements, picture_of = measurements_of(state, ids), {}
-        for smiles, picture in zip(drawn, pictures, strict=True):
-            picture_of[smiles] = picture
-            progress("Drawing structures", len(picture_of), len(drawn))
+        measurements, picture_of = measurements_of(state, ids), pictures()
+    data["series"] = series_items(state, predictors, progress)  # Its new compositions need the same workers.
     neighbours = zip(
         places[:, :_NEIGHBOURS].tolist(), cosines[:, :_NEIGHBOURS].astype(float).round(3).tolist(), strict=True
     )

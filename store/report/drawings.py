@@ -1,34 +1,36 @@
 """Drawing many structures while the rest of the report is worked out."""
 
-import os
-import signal
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from unipoly.chem.drawing import structure_svg
-from unipoly.support.processes import end_with
+from unipoly.featurise.pool import Failure, Workers
+from unipoly.support.batching import batched
+from unipoly.support.progress import Progress
 
-_FOR_EACH_WORKER = 300  # Fewer are drawn sooner than a worker starts.
-_MOST_WORKERS = 8
+_FEW = 300  # These are drawn sooner than workers start.
+_BATCH_SIZE = 100
 
 
 @contextmanager
-def drawing(smiles: Iterable[str]) -> Iterator[tuple[list[str], Iterator[str]]]:
-    """Give the distinct structures, and their SVG in the same order. Many are drawn in workers, which start at once."""
-    import loky
-
+def drawing(smiles: Iterable[str], progress: Progress) -> Iterator[Callable[[], dict[str, str]]]:
+    """Start on the distinct structures, and give a function that waits for their SVG. One that fails has none."""
     distinct = list(dict.fromkeys(smiles))
-    workers = min(loky.cpu_count(), len(distinct) // _FOR_EACH_WORKER, _MOST_WORKERS)
-    if workers < 2:
-        yield distinct, map(structure_svg, distinct)
+    if len(distinct) <= _FEW:
+        yield lambda: dict(zip(distinct, _draw(distinct), strict=True))
         return
-    pool = loky.ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(os.getpid(),))
-    try:
-        yield distinct, pool.map(structure_svg, distinct, chunksize=100)
-    finally:
-        pool.shutdown(kill_workers=True)
+    with Workers(None, len(distinct) // _FEW) as workers:
+        tasks = [workers.start(_draw, batch) for batch in batched(distinct, _BATCH_SIZE)]
+
+        def wait() -> dict[str, str]:
+            pictures: list[str] = []
+            for task in tasks:
+                pictures += ["" if isinstance(each, Failure) else each for each in workers.finish(task)]
+                progress("Drawing structures", len(pictures), len(distinct))
+            return dict(zip(distinct, pictures, strict=True))
+
+        yield wait
 
 
-def _start_worker(parent: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    end_with(parent)
+def _draw(smiles: Sequence[str]) -> list[str]:
+    return list(map(structure_svg, smiles))

@@ -2,10 +2,9 @@
 
 from collections import Counter, defaultdict
 
-from unipoly_store.inspection.check import check
+from unipoly_store.inspection.check import data_findings
 from unipoly_store.report.measurements import Item, measurements_of, slip_item
 from unipoly_store.report.polymers import describe
-from unipoly_store.storage.database import Database
 from unipoly_store.storage.state import State
 from unipoly_store.views.connection import connect
 
@@ -14,9 +13,9 @@ _MOST_CHARACTERS = 300
 _FIELDS = ("source", "sheet", "row", "raw", "reason")
 
 
-def conflicts(store: Database, state: State) -> Item:
+def conflicts(state: State) -> Item:
     """The first findings of ``check`` of each issue. One about values has those, and the page words it from them."""
-    found = check(store).to_pylist()
+    found = data_findings(state).to_pylist()
     totals: Counter[str] = Counter()
     listed = []
     for finding in found:

@@ -18,7 +18,7 @@ _SCRIPTS = (
     *("chart/axes", "chart/marks", "chart/gestures", "chart/chart", "chart/colours"),
     *("finder/smiles", "finder/chains", "finder/matching", "finder/finder"),
     *("explorer/filters", "explorer/colouring", "explorer/clouds", "explorer/download", "explorer/card"),
-    *("sections/series", "sections/properties", "sections/heads", "sections/findings"),
+    *("sections/series", "sections/properties", "sections/parity", "sections/heads", "sections/findings"),
     "start",
 )
 _PACK_SIZE = 100

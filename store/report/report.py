@@ -38,6 +38,6 @@ def report(
     if not state.count("polymers"):
         raise UnipolyError(f"The store at {store.path} has no polymers to report on. Run: unipoly-store ingest FILE")
     with atomic_path(path) as temporary:
-        data, cards = gather(store, state, sample, progress)
+        data, cards = gather(state, sample, progress)
         temporary.write_text(render(store.path.name, data | {"celsius": celsius}, cards), encoding="utf-8")
     return path

@@ -50,6 +50,9 @@ def test_the_finder_is_truthful(lab, visit):
     for typed, account in [
         ("*CC(*)c1ccccc1I", "has that chain, in any cut or spelling"),
         ("*CC(*)c1ccccc", "cannot read that"),
+        ("*CC(*)c1ccccc1 70 mol% + MMA", "mixes those units"),
+        ("*CC*.*CC(*)OC(C)=O", "cannot read that"),
+        ("*CC\\C=C/*", "stereochemistry is not compared"),
         ("C=Cc1ccccc1", "mark its ends with *"),
         ("*C(OC(C)=O)C* 1 mol% + *CCCC* 99 mol%", "shares and kind are not compared"),
     ]:

@@ -10,6 +10,7 @@ import pytest
 
 from unipoly.chem.drawing import structure_svg
 from unipoly.errors import UnipolyError
+from unipoly.support.progress import silent
 from unipoly_store.report import drawings
 from unipoly_store.report.measurements import predicted_conditions
 from unipoly_store.report.properties import spans_decades
@@ -90,11 +91,10 @@ def test_a_sample_holds_measured_polymers_and_a_stale_head_predicts_nothing(lab)
     assert not any("curve" in line for series in data["series"] for line in series["lines"])
 
 
-def test_many_structures_are_drawn_in_workers_and_each_once(monkeypatch):
-    monkeypatch.setattr(drawings, "_FOR_EACH_WORKER", 1)
-    monkeypatch.setattr("loky.cpu_count", lambda: 2)
-    with drawings.drawing([PMMA, "*CCO*", PMMA]) as (drawn, pictures):
-        assert list(zip(drawn, pictures, strict=True)) == [(each, structure_svg(each)) for each in (PMMA, "*CCO*")]
+def test_many_structures_are_drawn_in_workers_and_one_that_fails_costs_only_itself(monkeypatch):
+    monkeypatch.setattr(drawings, "_FEW", 1)
+    with drawings.drawing([PMMA, "no SMILES", PMMA], silent) as pictures:
+        assert pictures() == {PMMA: structure_svg(PMMA), "no SMILES": ""}
 
 
 def test_conditions_in_words_are_typed_again():

@@ -20,7 +20,7 @@ function proportions(items) {
 
 // The chain of a unit, or null if the text is not one. Chains with other `composition`s are never the same.
 function readChain(text) {
-  const all = readSmiles(text);
+  const all = text.split(".").filter((part) => part.includes("*")).length === 1 ? readSmiles(text) : null;
   const ends = all?.filter((atom) => atom.symbol === "*") ?? [];
   if (ends.length < 2 || ends.some((end) => end.bonded.length !== 1 || ends.includes(end.bonded[0]))) return null;
   if (ends.length === 2 && ends[0].valence !== ends[1].valence) return null;

@@ -2,6 +2,7 @@
 
 const LONGEST_TEXT = 5000;
 const OTHER_ENDS = /\[(?:Th|Lr|Ce|Cu|Au|R\d?|X)\]/g;
+const STEREO = "the same atoms and bonds; stereochemistry is not compared";
 const GREEK = { α: "alpha", β: "beta", γ: "gamma", ε: "epsilon", ω: "omega", sulph: "sulf" };
 
 const foldName = (name) =>
@@ -64,17 +65,13 @@ function structureClaims(text, chains) {
       .flatMap(unitsIn)
       .some((unit) => chainOf(unit) && sameChain(chain, chainOf(unit)));
   const holdsAll = (row) => !isSingle(row) && chains.every((chain) => has(row, chain));
-  if (chains.length > 1)
-    return [...claims, ["has these units; shares and kind are not compared", holdsAll, "resembles"]];
+  if (/\s/.test(text)) return [...claims, ["has the units; shares and kind are not compared", holdsAll, "resembles"]];
   const marked = (row) => /[@/\\]/.test(text + polymers.smiles[row]);
   const plainBoth = (row) => isSingle(row) && !marked(row) && has(row, chains[0]);
   return [
     ...claims,
     ["the same chain", plainBoth],
-    [
-      "the same atoms and bonds; stereochemistry is not compared",
-      (row) => isSingle(row) && marked(row) && has(row, chains[0]),
-    ],
+    [STEREO, (row) => isSingle(row) && marked(row) && has(row, chains[0]), "resembles"],
     ["has this unit", holdsAll, "resembles"],
   ];
 }
@@ -92,10 +89,10 @@ function findPolymers(typed) {
     for (const row of allRows) if (!found.has(row) && test(row)) found.set(row, { row, reason, sure: !resembles });
   }
   const matches = [...found.values()];
-  return { matches, account: matches[0]?.sure ? "" : accountOf(chains, matches.length) };
+  return { matches, account: matches[0]?.sure ? "" : accountOf(starred, chains, matches[0]) };
 }
 
-function accountOf(chains, resembling) {
+function accountOf(text, chains, resembling) {
   const here = isSample
     ? `of the ${count(allRows.length)} on this page, a sample of ${count(report.total)},`
     : "on this page";
@@ -106,11 +103,16 @@ function accountOf(chains, resembling) {
     );
   }
   if (!chains.length) {
-    return `No polymer ${here} has exactly that name or id.${resembling ? "" : " To find a structure, mark its ends with *."}`;
+    const hint = resembling ? "" : " To find a structure, mark its ends with *.";
+    return `No polymer ${here} has exactly that name or id.${hint}`;
   }
-  if (chains.length > 1 && resembling) return `No polymer ${here} is written exactly so. These have the same units.`;
+  const isLine = /\s/.test(text);
+  if (resembling && (isLine || resembling.reason === STEREO)) {
+    return `No polymer ${here} is written exactly so. It may be one of these.`;
+  }
   return (
-    `No polymer ${here} has ${chains.length > 1 ? "those units" : "that chain"}, in any cut or spelling. ` +
-    "Tautomers and other drawings of a salt are not matched here. For those and the nearest polymers, run: unipoly-store search --smiles"
+    `No polymer ${here} ${isLine ? "mixes those units" : "has that chain"}, in any cut or spelling. ` +
+    "Tautomers and other drawings of a salt are not matched here. " +
+    "For those and the nearest polymers, run: unipoly-store search --smiles"
   );
 }
