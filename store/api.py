@@ -2,6 +2,7 @@
 
 from unipoly_store.captioning.caption import caption
 from unipoly_store.deciding.screen import screen
+from unipoly_store.deciding.suggest import suggest
 from unipoly_store.explaining.explain import explain
 from unipoly_store.export.export import export
 from unipoly_store.finetuning.evaluate import evaluate
@@ -52,6 +53,7 @@ class PolymerStore(Database):
     evaluate = evaluate
 
     screen = screen
+    suggest = suggest
     explain = explain
 
     export = export

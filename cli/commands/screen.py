@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from unipoly_store.cli import options
-from unipoly_store.cli.options.deciding import goal_options, pool_options, twin_arguments
+from unipoly_store.cli.options.deciding import goal_options, output_option, pool_options, twin_arguments
 from unipoly_store.cli.output.progress import progress_bars
 from unipoly_store.cli.output.shortlist import check_output, emit_shortlist
 
@@ -13,7 +13,7 @@ from unipoly_store.cli.output.shortlist import check_output, emit_shortlist
 @click.command()
 @goal_options
 @click.option("--top", type=click.IntRange(min=1), metavar="N", help="Keep the best N.  [default: all]")
-@click.option("--output", type=click.Path(), help="Write a table (.csv, .parquet, .xlsx, …) or a page (.html).")
+@output_option
 @pool_options
 def screen(output: str | None, **arguments: Any) -> None:
     """Rank the candidates that are predicted to meet every want.

@@ -15,6 +15,9 @@ at_option = click.option(
     help="A condition, as in temperature=25C.  [default: typical values]",
 )
 head_option = click.option("--head", metavar="NAME", help="A saved head, as 'info' lists it, or built-in.")
+output_option = click.option(
+    "--output", type=click.Path(), help="Write a table (.csv, .parquet, .xlsx, …) or a page (.html)."
+)
 
 goal_options = options.option_group(
     click.argument("file", type=click.Path(), required=False),

@@ -37,10 +37,18 @@ def emit_shortlist(table: "pa.Table", output: str | None) -> None:
         emit_or_save(table, output)
     elif table.num_rows:
         print_table(_for_people(in_chosen_units(table.slice(0, _MOST_PRINTED))))
+        for number, reason in enumerate(_reasons(table), 1):
+            click.echo(click.wrap_text(reason, initial_indent=f"{number:>2}. ", subsequent_indent="    ", width=100))
         if table.num_rows > _MOST_PRINTED:
             click.echo(
                 f"The first {_MOST_PRINTED} of {table.num_rows:,}. --output or --format csv gives all.", err=True
             )
+
+
+def _reasons(table: "pa.Table") -> list[str]:
+    from unipoly_store.deciding.layout import telling_results
+
+    return table["reason"].to_pylist()[:_MOST_PRINTED] if "reason" in telling_results(table) else []
 
 
 def _for_people(table: "pa.Table") -> "pa.Table":
@@ -59,6 +67,8 @@ def _for_people(table: "pa.Table") -> "pa.Table":
     summary, rows, inputs = summary_of(table), table.to_pylist(), telling_inputs(table)
     is_mix = bool(inputs) and all(name.endswith("%)") for name in inputs)
     shown = table.select(inputs + ["smiles"] * (not is_mix))
+    if _reasons(table):
+        shown = shown.add_column(0, "no.", [list(range(1, len(rows) + 1))])
     for name in summary["heads"]:
         cells = [in_words(row, name) + f", {OUT_OF_DOMAIN}" * (not row[f"predicted_{name}_in_domain"]) for row in rows]
         field = pa.field(f"predicted {name}", pa.string(), metadata={"unit": unit_of(table, f"predicted_{name}")})
@@ -66,7 +76,7 @@ def _for_people(table: "pa.Table") -> "pa.Table":
     for name in telling_results(table):
         if name == "conditions" and len(table[name].unique()) == 1:
             click.echo(f"At {rows[0][name]}.", err=True)
-        else:
+        elif name != "reason":
             values = [[round(row[name], 2) for row in rows]] if name == "probability" else table[name]
             shown = shown.append_column(table.field(name), values)
     return shown

@@ -12,7 +12,7 @@ from unipoly.support.files import atomic_path
 from unipoly_store.deciding.layout import OUT_OF_DOMAIN, in_words, summary_of, telling_inputs, telling_results, unit_of
 
 MOST_CARDS = 200
-_LONGEST_CELL = 200
+_LONGEST_CELL = 500
 
 
 def save_page(table: pa.Table, path: str | Path) -> None:

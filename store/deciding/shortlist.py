@@ -1,11 +1,12 @@
 """The candidates that meet every want: picking them from a chunk, and holding them until they can be ranked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
 from unipoly.deciding.pareto import pareto_ranks
+from unipoly.labels.forecast import Forecast
 from unipoly_store.deciding.sieve import Predicted, Sieve, passing
 from unipoly_store.deciding.tally import MOST_MISSES, Tally
 from unipoly_store.deciding.wants import in_typed_unit
@@ -28,28 +29,40 @@ class Survivors:
     columns: pa.Table
     facts: pa.Table
     costs: np.ndarray  # float [rows, objectives]
+    forecasts: dict[str, Forecast]
 
     def __len__(self) -> int:
         return len(self.costs)
 
     @classmethod
     def none(cls, own: pa.Schema, sieve: Sieve) -> "Survivors":
-        costs = np.empty((0, len(sieve.goal.directions)))
-        return cls(own.empty_table(), sieve.no_columns(), _FACTS.empty_table(), costs)
+        return cls(own.empty_table(), sieve.no_columns(), _FACTS.empty_table(), np.empty((0, 0)), {})
 
     @classmethod
     def of(cls, predicted: Predicted, probability: np.ndarray, costs: np.ndarray) -> "Survivors":
         keys, ids = ([getattr(each, name) for each in predicted.chunk.candidates] for name in ("key", "polymer_id"))
         facts = pa.table([keys, ids, predicted.conditions, probability, predicted.in_domain], schema=_FACTS)
-        return cls(predicted.chunk.own, predicted.columns, facts, costs)
+        return cls(predicted.chunk.own, predicted.columns, facts, costs, predicted.forecasts)
 
     @classmethod
     def joined(cls, parts: list["Survivors"]) -> "Survivors":
-        tables = (pa.concat_tables(getattr(part, name) for part in parts) for name in ("own", "columns", "facts"))
-        return cls(*tables, costs=np.vstack([part.costs for part in parts]))  # type: ignore[misc]
+        parts = [part for part in parts if len(part)] or parts[:1]
+        own, columns, facts = (
+            pa.concat_tables(getattr(part, name) for part in parts) for name in ("own", "columns", "facts")
+        )
+        forecasts = {name: _joined([part.forecasts[name] for part in parts]) for name in parts[0].forecasts}
+        return cls(own, columns, facts, np.vstack([part.costs for part in parts]), forecasts)
 
     def take(self, rows: np.ndarray) -> "Survivors":
-        return Survivors(self.own.take(rows), self.columns.take(rows), self.facts.take(rows), self.costs[rows])
+        forecasts = {name: each.take(rows) for name, each in self.forecasts.items()}
+        return Survivors(
+            self.own.take(rows), self.columns.take(rows), self.facts.take(rows), self.costs[rows], forecasts
+        )
+
+
+def _joined(parts: list[Forecast]) -> Forecast:
+    arrays = (name for name, value in vars(parts[0]).items() if isinstance(value, np.ndarray))
+    return replace(parts[0], **{name: np.concatenate([getattr(part, name) for part in parts]) for name in arrays})
 
 
 def survivors(sieve: Sieve, predicted: Predicted, tally: Tally) -> Survivors:
