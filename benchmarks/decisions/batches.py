@@ -37,8 +37,9 @@ def suggested(problem: Problem, forecast: Forecast, known: np.ndarray, free: np.
     short = free[np.argsort(hoped_cost(forecast.take(free), sign))[:SHORTLIST]]
     inputs = problem.inputs.take(np.concatenate([short, known]))
     measured = Measured(len(short) + np.arange(len(known)), len(known), problem.values[known], problem.recipe.prior)
-    held = belief(Process(inputs), inputs, np.arange(len(short)), forecast.take(short), measured, sign)
-    return short[[choice.row for choice in choose_batch([held], None, BATCH)]]
+    held = belief(process := Process(inputs), inputs, np.arange(len(short)), forecast.take(short), measured, sign)
+    similarity = process.similarity[: len(short), : len(short)]
+    return short[[choice.row for choice in choose_batch([held], similarity, None, BATCH)]]
 
 
 def campaigns(problem: Problem, sign: int, seed: int, *strategies: Strategy) -> Iterator[np.ndarray]:

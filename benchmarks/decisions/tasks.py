@@ -7,23 +7,16 @@ import pandas as pd
 
 from unipoly_store import PolymerStore
 
-DFT_FILES = ("Egb", "Eea", "Ei", "Xc", "EPS", "Nc")
-BAND_GAPS = 1200  # Of the 3,380 in Egc.
+DFT_FILES = ("Egc", "Egb", "Eea", "Ei", "Xc", "EPS", "Nc")
 
 
 def open_tasks(data: Path, work: Path) -> PolymerStore:
-    """The DFT files, a sample of the largest, and the homopolymers of the copolymer file. A rerun computes nothing."""
+    """The DFT files, and the measured Tg of the copolymer file's homopolymers. A rerun computes nothing."""
     store = PolymerStore(work / "tasks.lancedb")
-    if not store.exists:
-        gaps = pd.read_csv(data / "dft" / "Egc.csv").sample(BAND_GAPS, random_state=0)
-        gaps.to_csv(work / "Egc.csv", index=False)
-        tg = pd.read_csv(data / "copolymers" / "tg.csv")
-        tg[tg["SMILES_1"].isna()][["SMILES_0", "Tg(K)"]].set_axis(["smiles", "Tg (K)"], axis=1).to_csv(
-            work / "tg.csv", index=False
-        )
-        store.ingest(
-            [*(data / "dft" / f"{name}.csv" for name in DFT_FILES), work / "Egc.csv", work / "tg.csv"], workers=1
-        )
+    tg = pd.read_csv(data / "copolymers" / "tg.csv").query("SMILES_1.isna()")[["SMILES_0", "Tg(K)"]]
+    store.ingest(
+        [*(data / "dft" / f"{name}.csv" for name in DFT_FILES), tg.set_axis(["smiles", "Tg (K)"], axis=1)], workers=1
+    )
     return store
 
 

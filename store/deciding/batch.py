@@ -11,7 +11,6 @@ from unipoly.deciding.process import Process
 from unipoly.heads.features.inputs import Inputs, stack_counts
 from unipoly.labels.polymers import number_distinct
 from unipoly.models.modalities import KNOWLEDGE
-from unipoly.records import Job
 from unipoly_store.deciding.reasons import Grounds, reasons
 from unipoly_store.deciding.shortlist import Survivors
 from unipoly_store.deciding.sieve import Sieve
@@ -32,8 +31,10 @@ class _Known:
     values: np.ndarray | None
 
 
-def chosen_batch(sieve: Sieve, short: Survivors, lead: Sequence[str], count: int) -> tuple[Survivors, list[str]]:
-    """The batch in the order in which it was chosen, and the reason for each."""
+def chosen_batch(
+    sieve: Sieve, short: Survivors, lead: Sequence[str], count: int, total: int
+) -> tuple[Survivors, list[str]]:
+    """The batch in the order in which it was chosen, and the reason for each. ``short`` was kept of ``total``."""
     facts = short.facts.to_pydict()
     short = short.take(number_distinct(zip(facts["key"], facts["conditions"], strict=True))[1])
     keys, known = short.facts["key"].to_pylist(), {name: _known(sieve, name) for name in lead}
@@ -55,11 +56,13 @@ def chosen_batch(sieve: Sieve, short: Survivors, lead: Sequence[str], count: int
         if name not in beliefs:
             beliefs[name] = Belief.certain(-sign * short.costs[:, place], sign)
     has_wants = bool(sieve.wants_of(short.forecasts))
-    choices = choose_batch(list(beliefs.values()), short.facts["probability"].to_numpy() if has_wants else None, count)
+    similarity = process.similarity[np.ix_(candidates, candidates)]
+    probability = short.facts["probability"].to_numpy() if has_wants else None
+    choices = choose_batch(list(beliefs.values()), similarity, probability, count)
     rows = np.array([choice.row for choice in choices])
     ends = {name: (sieve.goal.directions.get(name, 0), each.values) for name, each in known.items()}
     best = {name: sign * (sign * values).max() for name, (sign, values) in ends.items() if values is not None}
-    grounds = Grounds(sieve, short, beliefs, process.similarity[np.ix_(candidates[rows], candidates[rows])], best)
+    grounds = Grounds(sieve, short, beliefs, similarity, probability, best, total)
     return short.take(rows), reasons(grounds, choices)
 
 
@@ -88,8 +91,8 @@ def _features(sieve: Sieve, keys: Sequence[str]) -> Inputs:
         names = ["descriptors", *[KNOWLEDGE] * bool(state.space.subjects)]
         rows = vectors_for(state, keys, columns_for(names), device=sieve.options.get("device", "auto"), workers=workers)
         return as_inputs(rows, keys, names)
-    from unipoly.featurise.many import featurise_many
+    from unipoly.featurise.features import features_of
 
-    records = list(featurise_many(map(Job.only, keys), workers))
+    records = features_of(keys, workers)
     blocks = {"descriptors": np.array([record.descriptors.values for record in records])}
     return Inputs(np.array(keys, object), stack_counts([record.counts for record in records]), blocks)

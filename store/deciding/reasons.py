@@ -9,37 +9,41 @@ from unipoly.deciding.batches import Belief, Choice
 from unipoly_store.deciding.shortlist import Survivors
 from unipoly_store.deciding.sieve import Sieve
 
+_UNLIKE = 0.6
+
 
 @dataclass(frozen=True)
 class Grounds:
-    """``similarity`` is between the choices, and ``best`` has each property's best measured value."""
+    """``short`` was kept of ``total`` candidates. ``best`` has each property's best measured value."""
 
     sieve: Sieve
     short: Survivors
     beliefs: Mapping[str, Belief]
     similarity: np.ndarray
+    probability: np.ndarray | None  # Of meeting the wants, if there are any.
     best: Mapping[str, float]
+    total: int
 
 
 def reasons(grounds: Grounds, choices: Sequence[Choice]) -> list[str]:
     """No temperature is quoted, so that they hold in any unit."""
-    goal, short, found = grounds.sieve.goal, grounds.short, []
-    rows, has_wants = [choice.row for choice in choices], bool(grounds.sieve.wants_of(short.forecasts))
-    for turn, choice in enumerate(choices):
-        clauses = [_standing(grounds, name, choice.row) for name in goal.directions]
-        if has_wants:
-            clauses.append(f"{_percent(short.facts['probability'][choice.row].as_py())} chance to meet every want")
-        elif len(goal.directions) == 1 and (name := next(iter(goal.directions))) in short.forecasts:
-            clauses += _ahead_of_others(grounds, name, choice.row, rows)
-        if not goal.directions:
-            clauses.append(f"measuring it removes {_percent(choice.teaches)} of the variance over the shortlist")
-        if not short.facts["in_domain"][choice.row].as_py():
-            clauses.append("out of domain, so it is new chemistry to learn")
-        if turn:
-            nearest = int(grounds.similarity[turn, :turn].argmax())
-            clauses.append(
-                f"of the earlier picks most like no. {nearest + 1} (similarity {grounds.similarity[turn, nearest]:.2f})"
+    objectives, short, found = list(grounds.sieve.goal.directions), grounds.short, []
+    rows = [choice.row for choice in choices]
+    for turn, (row, choice) in enumerate(zip(rows, choices, strict=True)):
+        clauses = [_standing(grounds, name, row) for name in objectives]
+        if grounds.probability is not None:
+            clauses.insert(0, f"{_percent(grounds.probability[row])} chance to meet every want")
+        elif len(objectives) == 1 and objectives[0] in short.forecasts:
+            clauses += _ahead_of_others(grounds, objectives[0], row, rows)
+        if not objectives:
+            among = f"{len(short):,} candidates" + " that stand for all" * (
+                grounds.probability is None and len(short) < grounds.total
             )
+            clauses.append(f"measuring it removes about {_percent(choice.teaches)} of the variance over {among}")
+        if not short.facts["in_domain"][row].as_py():
+            clauses.append("out of domain, so it tests the model")
+        if turn and (nearest := grounds.similarity[row, rows[:turn]].max()) < _UNLIKE:
+            clauses.append(f"unlike the earlier picks (similarity {nearest:.2f} at most)")
         found.append("; ".join(clauses))
     return found
 
@@ -51,13 +55,17 @@ def _percent(share: float) -> str:
 def _standing(grounds: Grounds, name: str, row: int) -> str:
     belief, forecast = grounds.beliefs[name], grounds.short.forecasts.get(name)
     values = belief.sign * (forecast.centre if forecast else belief.mean)
-    rank, end = int((values > values[row]).sum()) + 1, "highest" if belief.sign > 0 else "lowest"
+    rivals = values if grounds.probability is None else values[grounds.probability >= grounds.probability[row]]
+    rank, end = int((rivals > values[row]).sum()) + 1, "highest" if belief.sign > 0 else "lowest"
     suffix = "th" if 10 < rank % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(rank % 10, "th")
-    text = f"{'the' if rank == 1 else f'{rank}{suffix}'} {end} {'predicted ' * bool(forecast)}{name} on the shortlist"
+    text = f"the {f'{rank}{suffix} ' * (rank > 1)}{end} {'predicted ' * bool(forecast)}{name}"
+    if grounds.probability is not None:
+        return f"{text} of those at least as likely"
+    text += f" of {len(values):,}" if len(values) == grounds.total else f" of the {len(values):,} most hopeful"
     if forecast is None or name not in grounds.best:
         return text
     below = float(forecast.below(grounds.best[name])[row])
-    return f"{text}, with {_percent(1 - below if belief.sign > 0 else below)} chance to beat the {end} measured"
+    return f"{text}, {_percent(1 - below if belief.sign > 0 else below)} likely to beat the {end} measured"
 
 
 def _ahead_of_others(grounds: Grounds, name: str, row: int, chosen: Sequence[int]) -> list[str]:

@@ -52,7 +52,7 @@ def suggest(
     for kept in stream(sieve, hopefuls, file, options, tally, progress):
         shortlist.add(kept)
     short = shortlist.ranked()[0]
-    batch, reasons = chosen_batch(sieve, short, hopefuls.lead, n) if len(short) else (short, [])
+    batch, reasons = chosen_batch(sieve, short, hopefuls.lead, n, shortlist.count) if len(short) else (short, [])
     said = f"Chose {len(batch):,} of {shortlist.count:,} unmeasured candidates."
     if not len(batch):
         said = f"No candidate is left to suggest. {tally.why_none()}"

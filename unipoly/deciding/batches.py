@@ -17,6 +17,7 @@ FEW_LABELS = 50  # Up to here the process counts as much as the head. Its weight
 HOPE = 1.0  # In standard deviations, at 20 labels. Exploring pays only early, so it falls as their square.
 LEAST_HOPE = 0.2
 DISAPPOINTMENT = 0.5  # In standard deviations.
+TWINS = 0.1  # A Tanimoto distance. Less counts where all the candidates are close, as in a sweep of compositions.
 _NOISE = 0.1  # A measurement's variance, as a share of the usual candidate's.
 
 
@@ -70,18 +71,23 @@ class Choice:
     teaches: float
 
 
-def choose_batch(beliefs: Sequence[Belief], probability: np.ndarray | None, count: int) -> list[Choice]:
+def choose_batch(
+    beliefs: Sequence[Belief], similarity: np.ndarray, probability: np.ndarray | None, count: int
+) -> list[Choice]:
     """Up to ``count`` candidates. ``probability`` is that each meets the wants, or None if nothing is wanted.
 
     With objectives, a candidate's worth is its hoped value times that probability; several objectives take turns to
     lead, so that the batch lies along their trade-off. With wants alone, its doubt stands for the hoped value. With
-    neither, its worth is what it teaches about all the others (Cohn et al., JAIR 1996, 4, 129).
+    neither, its worth is what it teaches about all the others (Cohn et al., JAIR 1996, 4, 129). A near twin of an
+    earlier choice, by ``similarity`` [candidates, candidates], loses worth however sure the head is of both.
     """
     size, choices = len(beliefs[0].mean), []
     noises = [_NOISE * float(np.median(belief.spread)) ** 2 for belief in beliefs]
     totals = [float(np.trace(belief.covariance)) for belief in beliefs]
     chances = np.ones(size) if probability is None else probability.clip(1e-12)
     ranges = [_range(belief.hoped, chances) for belief in beliefs if belief.sign]
+    distance = 1 - similarity
+    near = float(np.clip(np.quantile(distance, 1 / count), 1e-6, TWINS))
     for turn in range(min(count, size)):
         doubted = [
             (belief, noise, total) for belief, noise, total in zip(beliefs, noises, totals, strict=True) if total
@@ -95,8 +101,9 @@ def choose_batch(beliefs: Sequence[Belief], probability: np.ndarray | None, coun
             worth = (
                 teaches if probability is None else np.mean([b.spread / total**0.5 for b, _, total in doubted], axis=0)
             )
-        worth = worth * chances
-        worth[[choice.row for choice in choices]] = -np.inf
+        taken = [choice.row for choice in choices]
+        worth = worth * chances * (distance[taken].min(axis=0, initial=near) / near).clip(1e-6)
+        worth[taken] = -np.inf
         choices.append(Choice(row := int(worth.argmax()), float(teaches[row])))
         beliefs = [belief.after(row, noise) for belief, noise in zip(beliefs, noises, strict=True)]
     return choices
