@@ -58,6 +58,7 @@ def _for_people(table: "pa.Table") -> "pa.Table":
     from unipoly_store.deciding.layout import (
         OUT_OF_DOMAIN,
         in_words,
+        percent,
         summary_of,
         telling_inputs,
         telling_results,
@@ -76,7 +77,8 @@ def _for_people(table: "pa.Table") -> "pa.Table":
     for name in telling_results(table):
         if name == "conditions" and len(table[name].unique()) == 1:
             click.echo(f"At {rows[0][name]}.", err=True)
+        elif name == "probability":
+            shown = shown.append_column(name, [[percent(row[name]) for row in rows]])
         elif name != "reason":
-            values = [[round(row[name], 2) for row in rows]] if name == "probability" else table[name]
-            shown = shown.append_column(table.field(name), values)
+            shown = shown.append_column(table.field(name), table[name])
     return shown

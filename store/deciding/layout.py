@@ -38,6 +38,11 @@ def telling_results(table: pa.Table) -> list[str]:
     ]
 
 
+def percent(share: float) -> str:
+    """Nothing that a model says is certain."""
+    return "under 1%" if share < 0.005 else "over 99%" if share >= 0.995 else f"{share:.0%}"
+
+
 def in_words(row: dict[str, Any], name: str) -> str:
     """A prediction with its interval, all to the precision that the interval allows: "212 (181 to 243)"."""
     value, lower, upper = (row[predicted_names(name)[part]] for part in ("value", "lower", "upper"))

@@ -9,7 +9,15 @@ from typing import Any
 import pyarrow as pa
 
 from unipoly.support.files import atomic_path
-from unipoly_store.deciding.layout import OUT_OF_DOMAIN, in_words, summary_of, telling_inputs, telling_results, unit_of
+from unipoly_store.deciding.layout import (
+    OUT_OF_DOMAIN,
+    in_words,
+    percent,
+    summary_of,
+    telling_inputs,
+    telling_results,
+    unit_of,
+)
 
 MOST_CARDS = 200
 _LONGEST_CELL = 500
@@ -53,7 +61,7 @@ def _card(table: pa.Table, inputs: list[str], number: int, row: dict[str, Any]) 
     for name in (*telling_results(table), *inputs):
         if (value := row[name]) is not None:
             text = f"{value:.4g} {unit_of(table, name)}" if isinstance(value, float) else str(value)[:_LONGEST_CELL]
-            facts.append((name, escape(f"{value:.0%}" if name == "probability" else text)))
+            facts.append((name, escape(percent(value) if name == "probability" else text)))
     listed = "".join(f"<dt>{escape(name)}</dt><dd>{text}</dd>" for name, text in facts)
     return (
         f'<article id="row-{number}"><h2>{number}</h2>{structure_svg(row["smiles"])}<dl>{listed}</dl>'

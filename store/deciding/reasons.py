@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from unipoly.deciding.batches import Belief, Choice
+from unipoly_store.deciding.layout import percent
 from unipoly_store.deciding.shortlist import Survivors
 from unipoly_store.deciding.sieve import Sieve
 
@@ -32,24 +33,20 @@ def reasons(grounds: Grounds, choices: Sequence[Choice]) -> list[str]:
     for turn, (row, choice) in enumerate(zip(rows, choices, strict=True)):
         clauses = [_standing(grounds, name, row) for name in objectives]
         if grounds.probability is not None:
-            clauses.insert(0, f"{_percent(grounds.probability[row])} chance to meet every want")
+            clauses.insert(0, f"{percent(grounds.probability[row])} chance to meet every want")
         elif len(objectives) == 1 and objectives[0] in short.forecasts:
             clauses += _ahead_of_others(grounds, objectives[0], row, rows)
         if not objectives:
             among = f"{len(short):,} candidates" + " that stand for all" * (
                 grounds.probability is None and len(short) < grounds.total
             )
-            clauses.append(f"measuring it removes about {_percent(choice.teaches)} of the variance over {among}")
+            clauses.append(f"measuring it removes about {percent(choice.teaches)} of the variance over {among}")
         if not short.facts["in_domain"][row].as_py():
             clauses.append("out of domain, so it tests the model")
         if turn and (nearest := grounds.similarity[row, rows[:turn]].max()) < _UNLIKE:
             clauses.append(f"unlike the earlier picks (similarity {nearest:.2f} at most)")
         found.append("; ".join(clauses))
     return found
-
-
-def _percent(share: float) -> str:
-    return "under 1%" if share < 0.005 else "over 99%" if share > 0.995 else f"{share:.0%}"
 
 
 def _standing(grounds: Grounds, name: str, row: int) -> str:
@@ -65,7 +62,7 @@ def _standing(grounds: Grounds, name: str, row: int) -> str:
     if forecast is None or name not in grounds.best:
         return text
     below = float(forecast.below(grounds.best[name])[row])
-    return f"{text}, {_percent(1 - below if belief.sign > 0 else below)} likely to beat the {end} measured"
+    return f"{text}, {percent(1 - below if belief.sign > 0 else below)} likely to beat the {end} measured"
 
 
 def _ahead_of_others(grounds: Grounds, name: str, row: int, chosen: Sequence[int]) -> list[str]:
