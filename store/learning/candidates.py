@@ -57,7 +57,7 @@ def typed_candidate(text: str) -> Candidate:
     """The candidate that one text names, without its id."""
     from unipoly.featurise.naming import name_batch
 
-    return _named(Candidate(text), *name_batch([text]))
+    return _named(Candidate(text), name_batch([text])[0])
 
 
 def require_readable(candidates: Sequence[Candidate]) -> list[str]:
