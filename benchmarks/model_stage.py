@@ -1,24 +1,19 @@
 """Time the model alone, with the paper's architectures, against the plain baseline on the same device.
 
-    python benchmarks/model_stage.py DATA WORK --device cuda --size 2000
+    python benchmarks/model_stage.py DATA WORK
 
-The first run saves the featurised sample and the model in WORK. Later runs read those and need neither DATA nor RDKit,
-so WORK can be copied to a machine with a GPU.
+The first run saves the model in WORK. For a machine with a GPU and little else, see gpu_check.
 """
 
 import time
-from dataclasses import asdict
 from pathlib import Path
 
-import numpy as np
 from baseline import BATCH_SIZE, cosines, paper_model, plain_embed
 from sample import draw, sample_parser
 
 from unipoly.embedding.embedder import Embedder
 from unipoly.models.devices import pick_device
-from unipoly.records import Conformer, Counts, Facts, Graph, Job, Record
-
-PARTS = {"graph": Graph, "conformer": Conformer, "counts": Counts}
+from unipoly.records import Facts, Job, Record
 
 
 def featurised(data: Path, size: int, seed: int) -> list[Record]:
@@ -32,44 +27,12 @@ def featurised(data: Path, size: int, seed: int) -> list[Record]:
     )
 
 
-def save_records(path: Path, records: list[Record]) -> None:
-    """Write each array under ``row/field`` or ``row/field/part``."""
-    arrays = {}
-    for row, record in enumerate(records):
-        for field, value in asdict(record).items():
-            if field not in PARTS:
-                arrays[f"{row}/{field}"] = value
-            elif value is not None:
-                arrays |= {f"{row}/{field}/{part}": array for part, array in value.items()}
-    np.savez(path, **arrays)
-
-
-def load_records(path: Path) -> list[Record]:
-    """Invert ``save_records``."""
-    rows: dict[str, dict] = {}
-    with np.load(path) as arrays:
-        for key, array in arrays.items():
-            row, field, *part = key.split("/")
-            fields = rows.setdefault(row, {})
-            if part:
-                fields.setdefault(field, {})[part[0]] = array
-            else:
-                fields[field] = array if array.ndim else array.item()
-    for fields in rows.values():
-        fields |= {field: kind(**fields[field]) if field in fields else None for field, kind in PARTS.items()}
-    return [Record(**fields) for fields in rows.values()]
-
-
 def main() -> None:
     parser = sample_parser(__doc__, 64)
     parser.add_argument("work", type=Path)
     parser.add_argument("--device", default="auto")
     arguments = parser.parse_args()
-    saved = arguments.work / f"records-{arguments.size}-{arguments.seed}.npz"
-    if not saved.exists():
-        arguments.work.mkdir(parents=True, exist_ok=True)
-        save_records(saved, featurised(arguments.data, arguments.size, arguments.seed))
-    records, device = load_records(saved), pick_device(arguments.device)
+    records, device = featurised(arguments.data, arguments.size, arguments.seed), pick_device(arguments.device)
 
     model = paper_model(arguments.work / "paper", records)
     on_cpu = plain_embed(model, records[:BATCH_SIZE]) if device.type != "cpu" else None
