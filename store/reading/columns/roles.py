@@ -20,6 +20,8 @@ from unipoly_store.schemas.conditions import CONDITIONS
 from unipoly_store.schemas.properties import BUILTIN, RESERVED_NAMES
 
 _AS_PROPERTY = "property:"
+_IN_DOMAIN = re.compile(r"predicted_(\w+)_in_domain")
+_OF_SHORTLISTS = ("probability", "pareto", "sa_score", "reason")
 _ENDS_IN_UNIT = re.compile(r"(.*[^\W\d_])_(nm|um|mm|cm|angstrom|k?hz|bar|atm|psi)")
 
 
@@ -31,6 +33,7 @@ def assign_roles(
     ``is_property`` tells the names of the properties that the store has.
     """
     columns = [_column(table, index, options) for index in range(len(table.headers))]
+    _set_results_aside(columns)
     find_conditions(columns, is_property)
     composition = find_composition(table, columns, Monomers(options))
     _find_serial_number(table, columns, is_property)
@@ -86,6 +89,20 @@ def _chosen_condition(text: str, choice: str) -> Spelling | None:
     if name not in CONDITIONS or (own.name == name and any(name in names for names in OF_SAMPLE)):
         return None
     return replace(own, name=name, unit=own.unit if chosen.unit is None else chosen.unit)
+
+
+def _set_results_aside(columns: list[Column]) -> None:
+    """In a table of our own predictions, to which a lab has added its values, only those values are measurements."""
+    subjects = [match[1] for column in columns if (match := _IN_DOMAIN.fullmatch(column.text))]
+    if not subjects:
+        return
+    words = [column.text.partition(" (")[0] for column in columns]
+    predicted = tuple(f"predicted_{subject}" for subject in subjects)
+    ours = {at for at, word in enumerate(words) if word.startswith(predicted) or word in _OF_SHORTLISTS}
+    repeated = {f"measured_{subject}" for subject in subjects}  # After our last column, it is one that the lab added.
+    for column, word in zip(columns, words, strict=True):
+        if not column.chosen and (column.index in ours or (word in repeated and column.index < max(ours))):
+            column.role, column.chosen, column.key, column.note = "metadata", True, word, "a result, not a measurement"
 
 
 def _find_serial_number(table: Table, columns: list[Column], is_property: Callable[[str], bool]) -> None:

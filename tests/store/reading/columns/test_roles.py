@@ -69,3 +69,9 @@ def test_one_message_lists_the_questions_of_all_files(tmp_path):
         plan_files(paths, columns={}, units={}, known={})
     options = ("--shares", "--unit temperature=", "--unit tg=", "--monomer isoprene=", "--unit tm=")
     assert all(option in str(raised.value) for option in options)
+
+
+@pytest.mark.parametrize("added", ["Tg (°C)", "measured_tg (°C)"])
+def test_predictions_in_a_returned_shortlist_are_no_measurements(values, added):
+    ours = "predicted_tg (°C),predicted_tg_lower (°C),predicted_tg_in_domain,measured_tg (°C),probability,sa_score"
+    assert values(f"smiles,{ours},{added}\n*CC*,17,13,True,15,0.9,3.4,20\n") == [("tg", 293.15)]
