@@ -32,6 +32,7 @@ class Patterns:
         numbered = (_EXCEPTION.sub(lambda found: f":{exceptions.index(found[1]) + 1}]", text) for text in smarts)
         self._mols = [Chem.MolFromSmarts(text) for text in numbered]
         self._sizes = np.array([mol.GetNumAtoms() for mol in self._mols])
+        self._branches = np.array([mol.GetAtomWithIdx(0).GetDegree() for mol in self._mols])
         # For each step and pattern: the atom's term, the earlier atom that it hangs from, and the term of that bond.
         self._atom_term, self._parent, self._bond_term = np.zeros((3, _MOST_ATOMS, len(smarts)), np.intp)
         atom_terms: dict[str, tuple[int, Chem.Atom]] = {}
@@ -60,9 +61,15 @@ class Patterns:
         bond_kinds = np.tile(2 * network.bond_types + network.ring_bond, 2)[order]
         first_bond = network.degree.cumsum() - network.degree
 
-        found = np.zeros((len(meets), len(self._sizes)), bool)
-        atoms, patterns = np.divmod(np.flatnonzero(meets[:, self._atom_term[0]]), len(self._sizes))
-        sites = (atoms[None] << _UNIT_BITS) + _OWN_UNIT  # [atoms placed, partial matches]
+        # Most patterns fail at their first bond, which is tried for all bonds and patterns as one table.
+        can_start, can_follow = (meets.take(terms, axis=1) for terms in self._atom_term[:2])
+        can_start &= (np.arange(_MOST_ATOMS)[:, None] >= self._branches).take(network.degree, axis=0, mode="clip")
+        found = can_start & (self._sizes == 1)
+        sources = np.repeat(np.arange(len(meets)), network.degree)
+        can_join = self._bonds_meet.take(self._bond_term[1], axis=1) & (self._sizes > 1)
+        begun = can_start.take(sources, axis=0) & can_follow.take(targets, axis=0) & can_join.take(bond_kinds, axis=0)
+        bonds, patterns = np.divmod(np.flatnonzero(begun), len(self._sizes))
+        sites = np.array([sources[bonds] << _UNIT_BITS, moves[bonds]]) + _OWN_UNIT  # [atoms placed, partial matches]
         while len(patterns):
             step = len(sites)
             complete = self._sizes[patterns] == step
