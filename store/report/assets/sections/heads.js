@@ -102,6 +102,7 @@ function aboutHead(head) {
       `It learned on a log scale${shift ? `, of the value plus ${formatNumber(shift, 3)}` : ""}, so its ` +
         "errors are factors: ×2 is twice or half the measured value.",
     !head.scores.length && "It was trained without scoring.",
+    head.scores.length > 0 && !head.scores.some(({ split }) => split === "cluster") && "It has no cluster score.",
   ];
   const list = () =>
     element(
