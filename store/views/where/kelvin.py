@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Sequence
 
-from unipoly.errors import UnipolyError
 from unipoly_store.schemas.properties import BUILTIN
 from unipoly_store.storage.state import State
 from unipoly_store.views.where import vocabulary as names
@@ -16,7 +15,7 @@ _ZERO_CELSIUS = 273.15
 
 
 def check_bare_temperatures(state: State | None, where: str, predicted: Sequence[str]) -> None:
-    """Refuse a bare number that would be below 0 °C, and say of any other what it is in °C.
+    """Say what each bare number is in °C.
 
     ``value``, ``lower`` and ``upper`` are of the ``predicted`` properties, or of any if none is named.
     """
@@ -29,6 +28,4 @@ def check_bare_temperatures(state: State | None, where: str, predicted: Sequence
     for name, number, is_sure in Where(where).bare_kelvins(vocabulary):
         reading = f"{number:g} has no unit, so it is {number:g} K, which is {number - _ZERO_CELSIUS:g} °C"
         fix = f"Write {number:g} C or {number:g} K."
-        if is_sure and number < _ZERO_CELSIUS:
-            raise UnipolyError(f"--celsius changes only what is shown. Beside {name} in --where, {reading}. {fix}")
         logger.warning("In --where%s, %s. %s", "" if is_sure else f", where {name} is a temperature", reading, fix)
