@@ -26,7 +26,7 @@ def default_head(state: State, cards: Sequence[saved.HeadCard]) -> Default:
     """
     if len(cards) == 1:
         return Default(cards[0], "its only head")
-    ranked = sorted(cards[::-1], key=lambda card: 0 if card.where else -card.rows)
+    ranked = sorted(cards, key=lambda card: 0 if card.where else card.rows)[::-1]
     first = next((card for card in ranked if not saved.staleness(state, card)), None)
     first = first or next((card for card in ranked if not saved.unusable(state, card)), ranked[0])
     alike = [card for card in cards if card.data_version == first.data_version]

@@ -75,12 +75,20 @@ def nearest(
     count = min(count, len(references.squares))
     shape = len(queries.squares), count
     positions, similarities = np.empty(shape, np.intp), np.empty(shape, np.float32)
-    for rows in row_blocks(len(queries.squares), len(references.squares)):
+    for rows in row_blocks(len(queries.squares), 8 * len(references.squares)):
         block = tanimoto(queries.take(rows), references)
         if apart:
             block[apart[0][rows, None] == apart[1]] = 0
-        for rank in range(count):  # For a few neighbours, several times as fast as partitioning.
-            positions[rows, rank] = best = block.argmax(axis=1)
-            similarities[rows, rank] = block[np.arange(len(block)), best]
-            block[np.arange(len(block)), best] = -1
+        positions[rows], similarities[rows] = best_of(block, count)
     return positions, similarities.clip(0, 1)
+
+
+def best_of(scores: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's highest scores, best first: positions and values, both [rows, count]. ``scores`` is overwritten."""
+    rows = np.arange(len(scores))
+    positions, values = np.empty((len(scores), count), np.intp), np.empty((len(scores), count), scores.dtype)
+    for rank in range(count):  # For a few, several times as fast as partitioning.
+        positions[:, rank] = best = scores.argmax(axis=1)
+        values[:, rank] = scores[rows, best]
+        scores[rows, best] = -np.inf
+    return positions, values

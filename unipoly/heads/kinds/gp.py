@@ -1,13 +1,12 @@
 """The ``gp`` head: exact Gaussian process regression that discounts outlying labels."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from unipoly.heads.features.design import Design
 from unipoly.heads.features.tanimoto import row_blocks
-from unipoly.heads.kinds.kernel import Kernel, learn_kernel, substructure_term
+from unipoly.heads.kinds.kernel import Kernel, learn_kernel, posterior_means
 from unipoly.heads.kinds.solving import solve_robustly
 from unipoly.heads.kinds.task import Fit, Task
 from unipoly.heads.series.product import ProductKernel, learn_product
@@ -43,9 +42,7 @@ class GaussianProcess:
         values = np.zeros((len(self.kernels), len(design)))
         for index, region in enumerate(self.regions):
             members = np.flatnonzero(homes == index)
-            for block in row_blocks(len(members), 16 * len(region.points)):
-                queries = design.take(members[block])
-                values[:, members[block]] = list(_means(self.kernels, queries, region))
+            values[:, members] = _means(self.kernels, design.take(members) if self.regions[1:] else design, region)
         return values
 
 
@@ -63,14 +60,15 @@ class Committee:
         return np.array([member.predict(design) for member in self.members])
 
 
-def _means(kernels: list[Kernel | ProductKernel], queries: Design, region: Region) -> Iterator[np.ndarray]:
-    """The posterior mean under each kernel, [queries]."""
-    shared = substructure_term(queries, region.points) if isinstance(kernels[0], Kernel) else 0.0
-    for kernel, coefficients in zip(kernels, region.coefficients, strict=True):
-        if isinstance(kernel, Kernel):
-            yield kernel.varying(queries.dense, region.points.dense, shared) @ coefficients + coefficients.sum()
-        else:
-            yield kernel(queries, region.points) @ coefficients
+def _means(kernels: list[Kernel | ProductKernel], queries: Design, region: Region) -> np.ndarray:
+    """The posterior mean under each kernel, [kernels, queries]."""
+    if plain := [kernel for kernel in kernels if isinstance(kernel, Kernel)]:
+        return posterior_means(plain, queries, region.points, region.coefficients)
+    means = np.empty((len(kernels), len(queries)))
+    for rows in row_blocks(len(queries), len(region.points)):
+        for mean, kernel, coefficients in zip(means, kernels, region.coefficients, strict=True):
+            mean[rows] = kernel(queries.take(rows), region.points) @ coefficients
+    return means
 
 
 def fit(task: Task) -> Fit:

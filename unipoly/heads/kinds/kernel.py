@@ -5,6 +5,7 @@ weight on each column. The parameters maximise the marginal likelihood. A log-no
 near that of its feature, so a few hundred labels cannot overfit hundreds of weights.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,13 +43,31 @@ class Kernel:
         matrix = np.empty((len(first), len(second)))
         for rows in row_blocks(len(first), 8 * len(second)):
             part = first.take(rows)
-            matrix[rows] = self.varying(part.dense, second.dense, substructure_term(part, second))
+            smooth, _, linear = matern(part.dense, second.dense, self.weights, self.sharpness)
+            matrix[rows] = (
+                self.smooth * smooth + self.linear * linear + self.substructure * substructure_term(part, second)
+            )
         return np.add(matrix, 1, out=matrix)
 
-    def varying(self, first: np.ndarray, second: np.ndarray, shared: np.ndarray | float) -> np.ndarray:
-        """The covariances less their constant, float32 [first, second], given the ``substructure_term``."""
-        smooth, _, linear = matern(first, second, self.weights, self.sharpness)
-        return self.smooth * smooth + self.linear * linear + self.substructure * shared
+
+def posterior_means(kernels: Sequence[Kernel], queries: Design, points: Design, coefficients: np.ndarray) -> np.ndarray:
+    """``kernel(queries, points) @ coefficients`` for each kernel, [kernels, queries], in blocks that fit a cache.
+
+    The linear and constant terms need no matrix. Two more columns make one product give the squared distances.
+    """
+    means, single = np.empty((len(kernels), len(queries))), coefficients.astype(np.float32)
+    for mean, kernel, own in zip(means, kernels, coefficients, strict=True):
+        mean[:] = kernel.linear * (queries.dense @ (kernel.weights * (own @ points.dense))) + own.sum()
+    for rows in row_blocks(len(queries), 8 * len(points)) if queries.prints and points.prints else []:
+        shared = single @ np.transpose(substructure_term(queries.take(rows), points))
+        means[:, rows] += shared * np.array([[kernel.substructure] for kernel in kernels])
+    for mean, kernel, own in zip(means, kernels, single, strict=True):
+        ours, theirs = (each.dense * np.sqrt(5 * kernel.sharpness * kernel.weights) for each in (queries, points))
+        ours = np.column_stack([ours, np.einsum("ij,ij->i", ours, ours), np.ones(len(ours), np.float32)])
+        theirs = np.vstack([-2 * theirs.T, np.ones(len(theirs), np.float32), np.einsum("ij,ij->i", theirs, theirs)])
+        for rows in row_blocks(len(queries), 16 * len(points)):
+            mean[rows] += kernel.smooth * (_matern_of(ours[rows] @ theirs)[0] @ own)
+    return means
 
 
 def substructure_term(first: Design, second: Design) -> np.ndarray | float:
@@ -66,11 +85,17 @@ def matern(
     squared = products * (-10 * sharpness)
     squared += 5 * sharpness * np.einsum("ij,ij->i", ours, ours)[:, None]
     squared += 5 * sharpness * np.einsum("ij,ij->i", theirs, theirs)
+    smooth, slope = _matern_of(squared)
+    return smooth, np.multiply(slope, 5 / 6 * sharpness, out=slope), products
+
+
+def _matern_of(squared: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(1 + d + d²/3)·exp(-d) and (1 + d)·exp(-d), given d², which is overwritten."""
     distance = np.sqrt(np.maximum(squared, 0, out=squared))
-    decay = np.exp(-distance)
-    slope = np.multiply(np.add(distance, 1, out=distance), decay, out=distance)
-    squared *= np.divide(decay, 3, out=decay)
-    return np.add(squared, slope, out=squared), np.multiply(slope, 5 / 6 * sharpness, out=slope), products
+    decay = np.negative(distance)
+    slope = np.multiply(np.add(distance, 1, out=distance), np.exp(decay, out=decay), out=distance)
+    squared *= np.multiply(decay, 1 / 3, out=decay)
+    return np.add(squared, slope, out=squared), slope
 
 
 def likelihood_pull(covariance: np.ndarray, noise: float, targets: np.ndarray) -> np.ndarray:

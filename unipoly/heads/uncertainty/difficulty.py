@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from unipoly.heads.features.design import Design
-from unipoly.heads.features.tanimoto import row_blocks
+from unipoly.heads.features.tanimoto import best_of, row_blocks
 from unipoly.heads.kinds.kernel import Kernel, starting_kernel
 from unipoly.heads.series.product import ProductKernel
 from unipoly.heads.uncertainty.conformal import FLOOR, conformal_quantile
@@ -88,16 +88,16 @@ class Difficulty:
     ) -> np.ndarray:
         """[rows, signs]. Given the rows' ``blocks``, and which are the ``sample``, each is judged without its own."""
         queries, near = design.dense * self.scales, np.empty((len(design), 2))
-        for rows in row_blocks(len(queries), len(self.points)):
-            squares = (self.points**2).sum(axis=1) - 2 * queries[rows] @ self.points.T
+        for rows in row_blocks(len(queries), 16 * len(self.points)):
+            squares = queries[rows] @ (-2 * self.points.T)
+            squares += np.einsum("ij,ij->i", self.points, self.points)
             if blocks is not None:
                 squares[blocks[rows, None] == blocks[sample]] = np.inf
-            count = min(FAMILY, len(self.points))
-            places = np.argpartition(squares, count - 1, axis=1)[:, :count]
-            found = np.ma.masked_invalid(np.take_along_axis(squares, places, 1))
-            distances = np.ma.sort(found + (queries[rows] ** 2).sum(axis=1)[:, None], axis=1)[:, :NEAREST]
-            near[rows, 0] = np.sqrt(distances.clip(0)).mean(axis=1).filled(0)
-            near[rows, 1] = np.ma.array(self.errors[places], mask=found.mask).mean(axis=1).filled(self.errors.mean())
+            places, found = best_of(np.negative(squares, out=squares), min(FAMILY, len(self.points)))
+            exists = np.isfinite(found)  # Blocks may leave too few.
+            squares = np.where(exists, np.einsum("ij,ij->i", queries[rows], queries[rows])[:, None] - found, 0)
+            near[rows, 0] = np.sqrt(squares[:, :NEAREST].clip(0)).sum(axis=1) / exists[:, :NEAREST].sum(axis=1).clip(1)
+            near[rows, 1] = np.where(exists, self.errors[places], self.errors.mean()).mean(axis=1)
         return np.column_stack([novelty, near[:, 0], disagreement, near[:, 1]])
 
 

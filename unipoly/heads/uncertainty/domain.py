@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from unipoly.heads.features.inputs import Inputs
 from unipoly.heads.features.tanimoto import Prints, Vocabulary, nearest
-from unipoly.labels.polymers import makeup, number_distinct
+from unipoly.labels.polymers import JOINT, makeup, number_distinct
 
 NEIGHBOURS = 3
 USUAL_SHARE = 0.95
@@ -54,9 +55,18 @@ class Domain:
         novelty = 1 - similarities.mean(axis=1)
         is_trained_on = similarities[:, 0] > 1 - 1e-5
         which, firsts = number_distinct(inputs.smiles)
-        elements = [elements_of("".join(makeup(key).units)) for key in inputs.smiles[firsts]]
-        has_known_elements = np.array([found.issubset(self.elements) for found in elements])[which]
+        texts = ["".join(makeup(key).units) if JOINT in key else key for key in inputs.smiles[firsts]]
+        has_known_elements = np.array([self._knows(text) for text in texts], bool)[which]
         return novelty, ((novelty <= self.limit) | is_trained_on) & has_known_elements
+
+    def _knows(self, smiles: str) -> bool:
+        """Whether it has every element of a SMILES. Most hold only letters that each stand for one of its elements."""
+        return not smiles.translate(self._harmless) or elements_of(smiles).issubset(self.elements)
+
+    @cached_property
+    def _harmless(self) -> dict[int, int | None]:
+        letters = "".join(element for element in self.elements if element in ("C", "N", "O", "S", "F", "P"))
+        return str.maketrans("", "", letters + letters.lower() + "*()=#-/\\0123456789%")
 
 
 def elements_of(smiles: str) -> set[str]:
