@@ -1,6 +1,7 @@
 """Screening candidates against wants."""
 
 import logging
+import math
 from collections.abc import Sequence
 from functools import partial
 from typing import Unpack
@@ -14,6 +15,8 @@ from unipoly_store.reading.formats.frames import Data
 from unipoly_store.storage.database import Database
 
 logger = logging.getLogger(__name__)
+
+_NEAR = 0.05  # As a share of the limit that is missed.
 
 
 def screen(
@@ -56,6 +59,8 @@ def screen(
         said += f" These are the best {len(best):,}." * (len(best) < shortlist.count)
     else:
         said = f"No candidate meets every want. {tally.why_none()}"
-        said += "\nA smaller --step may come nearer." * (options.get("mix") is not None and bool(tally.misses))
+        is_near = any(shortfall < _NEAR for shortfall, _ in tally.misses)
+        has_range = any(math.isfinite(each.high - each.low) for each in sieve.goal.wants)
+        said += "\nA smaller --step may come nearer." * (options.get("mix") is not None and is_near and has_range)
     logger.log(logging.INFO if len(best) else logging.WARNING, "%s", said)
     return screen_table(sieve, best, ranks, said)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from unipoly.deciding.pareto import pareto_ranks
+from unipoly.deciding.pareto import may_be_among_best, pareto_ranks
 from unipoly.labels.forecast import Forecast
 from unipoly_store.deciding.sieve import Predicted, Sieve, passing
 from unipoly_store.deciding.tally import MOST_MISSES, Tally
@@ -61,8 +61,8 @@ class Survivors:
 
 
 def _joined(parts: list[Forecast]) -> Forecast:
-    arrays = (name for name, value in vars(parts[0]).items() if isinstance(value, np.ndarray))
-    return replace(parts[0], **{name: np.concatenate([getattr(part, name) for part in parts]) for name in arrays})
+    centre, half_width = np.hstack([(part.centre, part.half_width) for part in parts])
+    return replace(parts[0], centre=centre, half_width=half_width)
 
 
 def survivors(sieve: Sieve, predicted: Predicted, tally: Tally) -> Survivors:
@@ -100,9 +100,10 @@ class Shortlist:
         self._held, self.count = self._held + len(part), self.count + len(part)
         if self._top is not None and self._held > self._room:
             held = Survivors.joined(self._parts)
-            order, ranks = _order(held)
-            # A later candidate can push one of a trade-off back, and so let another past it. With one objective, none.
-            kept = np.sort(order[: self._top]) if held.costs.shape[1] < 2 else np.flatnonzero(ranks <= self._top)
+            if held.costs.shape[1] < 2:
+                kept = np.sort(_order(held)[0][: self._top])
+            else:  # A later candidate can push one of a trade-off back, and so let another past it.
+                kept = np.flatnonzero(may_be_among_best(held.costs, self._top))
             self._parts, self._held, self._room = [held.take(kept)], len(kept), _ROOM + 2 * len(kept)
 
     def ranked(self) -> tuple[Survivors, np.ndarray]:

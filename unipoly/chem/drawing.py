@@ -167,7 +167,7 @@ def marked_png(smiles: str, label: str, marks: Sequence[Mark], size: tuple[int, 
     """One unit as it is written, with some groups coloured and numbered, as a PNG of ``scale`` times ``size``."""
     mol = _unit(smiles, label, np.zeros(3), double=False)
     colours = {atom: mark.colour for mark in marks for atom in mark.atoms}
-    bonds = {}
+    bonds: dict[int, tuple[float, ...]] = {}
     for mark in marks:
         mol.GetAtomWithIdx(min(mark.atoms, key=lambda at: mol.GetAtomWithIdx(at).GetDegree())).SetProp(
             "atomNote", mark.note

@@ -81,7 +81,8 @@ def choose_batch(
     neither, its worth is what it teaches about all the others (Cohn et al., JAIR 1996, 4, 129). A near twin of an
     earlier choice, by ``similarity`` [candidates, candidates], loses worth however sure the head is of both.
     """
-    size, choices = len(beliefs[0].mean), []
+    size = len(beliefs[0].mean)
+    choices: list[Choice] = []
     noises = [_NOISE * float(np.median(belief.spread)) ** 2 for belief in beliefs]
     totals = [float(np.trace(belief.covariance)) for belief in beliefs]
     chances = np.ones(size) if probability is None else probability.clip(1e-12)

@@ -4,6 +4,8 @@ from bisect import bisect_left, bisect_right
 
 import numpy as np
 
+_RIVALS = 10  # For each row that is wanted.
+
 
 def pareto_ranks(costs: np.ndarray) -> np.ndarray:
     """Each row's front, int [rows], for ``costs`` [rows, objectives] in which less is better.
@@ -19,6 +21,24 @@ def pareto_ranks(costs: np.ndarray) -> np.ndarray:
     distinct, which = np.unique(costs, axis=0, return_inverse=True)  # Sorted, so only an earlier row can beat a row.
     ranks = _by_last_cost(distinct[:, -1]) if costs.shape[1] <= 2 else _by_members(distinct[:, 1:])
     return np.array(ranks, np.int64)[which] + 1
+
+
+def may_be_among_best(costs: np.ndarray, count: int) -> np.ndarray:
+    """False for rows that ``count`` others beat. Whatever rows come later, they are not among the first ``count``.
+
+    Dropping them changes no rank of the others. Only the most promising rows are tried as rivals.
+
+    >>> may_be_among_best(np.array([[1, 4], [2, 2], [3, 3], [4, 4]]), 2).tolist()
+    [True, True, True, False]
+    """
+    promise = costs.argsort(axis=0).argsort(axis=0).sum(axis=1)
+    beaten, open_rows = np.zeros(len(costs), np.int64), np.arange(len(costs))
+    for rivals in np.array_split(promise.argsort()[: _RIVALS * count], _RIVALS):
+        columns = costs[open_rows].T.copy()
+        for rival in costs[rivals, :, None]:
+            beaten[open_rows] += (rival <= columns).all(axis=0) & (rival < columns).any(axis=0)
+        open_rows = open_rows[beaten[open_rows] < count]
+    return beaten < count
 
 
 def _by_last_cost(costs: np.ndarray) -> list[int]:

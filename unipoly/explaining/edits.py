@@ -55,7 +55,8 @@ def _swapped(unit: GroupedUnit, swaps: list[Swap]) -> str:
     mol = Chem.RWMol(unit.mol)
     for end in unit.ends:
         mol.GetAtomWithIdx(end).SetAtomicNum(_END)
-    bonds, labels, fillers, staying = [], [], [], set(unit.ends)
+    bonds: list[int] = []
+    labels, fillers, staying = [], [], set(unit.ends)
     for cuts, filler in swaps:
         numbers = [10 + len(bonds) + (place if filler else 0) for place in range(len(cuts))]
         bonds += [mol.GetBondBetweenAtoms(*cut).GetIdx() for cut in cuts]

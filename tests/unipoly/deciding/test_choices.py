@@ -6,7 +6,7 @@ from scipy.stats import multivariate_normal
 from unipoly.deciding.accessibility import sa_score
 from unipoly.deciding.chances import error_correlation, joint_probability
 from unipoly.deciding.compositions import grid, grid_size
-from unipoly.deciding.pareto import pareto_ranks
+from unipoly.deciding.pareto import may_be_among_best, pareto_ranks
 
 
 @pytest.mark.parametrize("objectives", [1, 2, 3, 5])
@@ -19,6 +19,9 @@ def test_pareto_ranks_are_those_of_peeling(objectives):
         rank += 1
         expected[left & ~beats[left].any(axis=0)] = rank
     assert pareto_ranks(costs).tolist() == expected.tolist()
+    kept = may_be_among_best(costs, 5)
+    assert kept[beats.sum(axis=0) < 5].all() and kept.mean() < 0.6
+    assert pareto_ranks(costs[kept]).tolist() == expected[kept].tolist()
 
 
 def test_joint_probability_agrees_with_scipy():
