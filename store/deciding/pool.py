@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import pyarrow as pa
 
@@ -31,8 +32,8 @@ def open_pool(
         "encoding": options.get("encoding"),
     }
     if file is not None:
-        data = pa.table({"input": pa.array(file, pa.string())}) if isinstance(file, list | tuple) else file
-        chunks = file_candidates(state, data, conditions, reading, keep=True)  # type: ignore[arg-type]
+        data: Any = pa.table({"input": pa.array(file, pa.string())}) if isinstance(file, list | tuple) else file
+        chunks = file_candidates(state, data, conditions, reading, keep=True, workers=options.get("workers"))
         return (Chunk([replace(each, own=None) for each in chunk], own_table(chunk)) for chunk in chunks), None
     if mix is None and shelf is None:
         return _stored(state), state.count("polymers")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from unipoly.featurise.features import featurised_ahead
 from unipoly.support.progress import Progress
 from unipoly_store.deciding.chunks import Chunk
 from unipoly_store.deciding.options import Options, Texts
@@ -12,6 +13,7 @@ from unipoly_store.deciding.sieve import Predicted, Sieve
 from unipoly_store.deciding.tally import Tally
 from unipoly_store.deciding.wants import listed, read_goal
 from unipoly_store.export.tables import table_writer
+from unipoly_store.learning.candidates import new_keys
 from unipoly_store.reading.formats.frames import Data
 from unipoly_store.storage.catalog import Catalog
 from unipoly_store.storage.database import Database
@@ -45,6 +47,8 @@ def stream(
 ) -> Iterator[Survivors]:
     """What each chunk leaves. At the end, the unreadable candidates are reported."""
     chunks, total = open_pool(sieve.state, file, sieve.reads_conditions, options)
+    if not sieve.rules:  # What a rule drops is never featurised.
+        chunks = featurised_ahead(chunks, lambda chunk: new_keys(chunk.candidates), options.get("workers"))
     tally.keeps_all = options.get("rejects") is not None
     progress("Screening", 0, total)
     for kept, counts in (sift(sieve, pick, chunk) for chunk in chunks):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from unipoly.chem.identity import canonical_smiles
 from unipoly.chem.polymer import Polymer, compose
 from unipoly.chem.statement import HOMOPOLYMER, Statement
 from unipoly.errors import StructureError
@@ -39,7 +40,7 @@ def contrasts(polymer: Polymer) -> list[Contrast]:
         for each in _of_unit(polymer, position, unit):
             same = found.get(key := (position, each.fragment, each.having.key, each.lacking.key))
             found[key] = replace(same, sites=same.sites + each.sites) if same else each
-    return [each for each in found.values() if each.having.key != each.lacking.key]
+    return list(found.values())
 
 
 def _of_unit(polymer: Polymer, position: int, unit: GroupedUnit) -> Iterator[Contrast]:
@@ -50,6 +51,8 @@ def _of_unit(polymer: Polymer, position: int, unit: GroupedUnit) -> Iterator[Con
         if (edit := edit_out(unit, group)) is None:
             continue
         try:
+            if canonical_smiles(edit.having) == canonical_smiles(edit.lacking):  # As a CH2 less in polyethylene.
+                continue
             having, lacking = (_with_unit(polymer, position, smiles) for smiles in (edit.having, edit.lacking))
         except StructureError:  # What is left is no repeat unit.
             continue
@@ -62,7 +65,7 @@ def _with_unit(polymer: Polymer, position: int, smiles: str | None) -> Polymer:
     units = [smiles if at == position else each.counted for at, each in enumerate(polymer.components)]
     if polymer.kind == HOMOPOLYMER:
         return compose(Statement((str(smiles),)))
-    if smiles is not None and compose(Statement((smiles,))).key == polymer.components[position].smiles:
+    if smiles is not None and canonical_smiles(smiles) == polymer.components[position].smiles:
         return polymer
     kept = [(unit, each.mole_fraction) for unit, each in zip(units, polymer.components, strict=True) if unit]
     return compose(

@@ -29,5 +29,6 @@ def test_a_pair_differs_by_its_group_alone(smiles, group, count, having, lacking
 
 def test_each_unit_of_a_copolymer_is_left_out():
     pairs = contrasts(read_polymer("*CC* 50 mol% + *CC(*)Cl 25 mol% + *CCO*"))
+    assert "methine" not in [pair.group for pair in pairs]
     lacking = {pair.fragment: pair.lacking.key for pair in pairs if pair.place == "unit"}
     assert len(lacking) == 3 and lacking["*CC*"] == read_polymer("*CC(*)Cl 50 mol% + *CCO*").key
