@@ -1,5 +1,7 @@
 """Finding damage in a store, and conflicts in its data."""
 
+from typing import TYPE_CHECKING
+
 import pyarrow as pa
 
 from unipoly_store.inspection.conflicts import CONFLICTS
@@ -8,6 +10,9 @@ from unipoly_store.storage.database import Database
 from unipoly_store.storage.repair import repair_store
 from unipoly_store.storage.state import State
 from unipoly_store.views.connection import connect
+
+if TYPE_CHECKING:
+    from unipoly_store.learning.slips import Slip
 
 _SCHEMA = pa.schema([(name, pa.string()) for name in ("kind", "issue", "polymer_id", "smiles", "name", "detail")])
 
@@ -66,11 +71,17 @@ def data_findings(state: State) -> pa.Table:
         return result.to_arrow_table()
 
 
-def _slips(state: State) -> pa.Table:
+def found_slips(state: State) -> "list[Slip]":
     """The labels that ``train`` would leave out. A store that lacks vectors has other findings, and none of these."""
     from unipoly_store.learning.problem import likely_slips
 
     is_whole = state.count("embeddings") == state.count("polymers") > 0
-    found = likely_slips(state) if is_whole else []
-    rows = [{"kind": "conflict", "issue": "likely slip", **slip._asdict()} for slip in found]
+    return state.cached("slips", lambda: likely_slips(state)) if is_whole else []
+
+
+def _slips(state: State) -> pa.Table:
+    rows = [
+        {"kind": "conflict", "issue": "likely slip", "polymer_id": slip.polymer_id, "detail": slip.in_words()}
+        for slip in found_slips(state)
+    ]
     return pa.Table.from_pylist(rows, _SCHEMA).select(["kind", "issue", "polymer_id", "detail"])

@@ -145,7 +145,7 @@ class Lesson:
             polymers=len(set(labels.ids)),
             rows=len(labels.ids),
             has_skill=first["skill"] == saved.skill_in_words(True),
-            slips=[slip.detail for slip in self.slips],
+            slips=[slip._asdict() for slip in self.slips],
         )
         words = [in_words(labels.samples[row][1], labels.variables) for row in kept] if labels.variables else None
         smiles = list(self.problem.inputs.smiles[kept])

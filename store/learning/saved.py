@@ -59,7 +59,7 @@ class HeadCard:
     polymers: int
     rows: int
     has_skill: bool
-    slips: list[str]  # The labels that were left out, in words.
+    slips: list[dict[str, Any]]  # The fields of each ``Slip`` that was left out.
 
     def name(self) -> str:
         """Its key in the catalog."""

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 
-from unipoly_store.inspection.check import data_findings
-from unipoly_store.report.measurements import Item, measurements_of, slip_item
+from unipoly_store.inspection.check import data_findings, found_slips
+from unipoly_store.report.measurements import Item, measurements_of
 from unipoly_store.report.polymers import describe
 from unipoly_store.storage.state import State
 from unipoly_store.views.connection import connect
@@ -24,6 +24,7 @@ def conflicts(state: State) -> Item:
             listed.append(finding)
     ids = list({finding["polymer_id"] for finding in listed} - {None})
     polymers, measurements = describe(state, ids), measurements_of(state, ids)
+    slips = {slip.in_words(): slip._asdict() for slip in found_slips(state)}
     rows = []
     for finding in listed:
         polymer_id = finding["polymer_id"]
@@ -35,7 +36,7 @@ def conflicts(state: State) -> Item:
                 "title": polymers[polymer_id]["title"] if polymer_id in polymers else polymer_id,
                 "detail": None if values else _short(finding["detail"]),
                 "values": values,
-                "slip": slip_item(finding["detail"]) if finding["issue"] == "likely slip" else None,
+                "slip": slips.get(finding["detail"]),
             }
         )
     return {"rows": rows, "totals": list(totals.items())}

@@ -8,7 +8,7 @@ from unipoly.errors import UnipolyError
 from unipoly.labels.target import Target
 from unipoly_store.learning import saved
 from unipoly_store.learning.defaults import default_heads
-from unipoly_store.report.measurements import Item, slip_item
+from unipoly_store.report.measurements import Item
 from unipoly_store.report.polymers import describe
 from unipoly_store.report.weights import input_weights
 from unipoly_store.storage.state import State
@@ -31,7 +31,7 @@ def head_items(state: State) -> list[Item]:
             ],
             "log": card.scores[0]["scale"] == "log10",
             "scores": [score for score in card.scores if score["n"]],
-            "slips": list(map(slip_item, card.slips)),
+            "slips": card.slips,
             "stale": saved.staleness(state, card),
         }
         if item["scores"] and not saved.unusable(state, card):

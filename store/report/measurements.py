@@ -30,7 +30,6 @@ _IN_WORDS = re.compile(
     r"(?:^|; )(?P<name>[^=;]+)=(?:(?P<number>-?\d[\d.]*(?:e[-+]\d+)?)(?: (?!\(typical)(?P<unit>[^;]+?))?|(?P<text>.*?))"
     r"(?P<typical> \(typical\))?(?=; [^=;]+=|$)"
 )
-_SLIP = re.compile(r"(\S+) of (.*) is (-?\d[\d.e+-]*)(?: .*?)? \((.*)\), where .* about (-?\d[\d.e+-]*).*", re.DOTALL)
 
 
 def measurements_of(state: State, ids: Collection[str]) -> dict[str, list[Item]]:
@@ -61,14 +60,6 @@ def predicted_conditions(words: str | None) -> list[Item]:
     return [
         item | {"typical": bool(part["typical"])} for item, part in zip(condition_items(setting), parts, strict=True)
     ]
-
-
-def slip_item(sentence: str) -> Item:
-    """The parts of the sentence that names a slip, so that the page can give its numbers in °C."""
-    if found := _SLIP.fullmatch(sentence):
-        name, title, value, places, expected = found.groups()
-        return {"property": name, "title": title, "value": float(value), "places": places, "expected": float(expected)}
-    return {"sentence": sentence}
 
 
 @lru_cache(maxsize=4096)

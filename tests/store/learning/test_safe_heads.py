@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from unipoly_store import PolymerStore, UnipolyError
+from unipoly_store.learning.slips import Slip
 
 CASES = Path(__file__).parents[2] / "cases" / "training"
 NEW = "*CC(*)C(=O)OCCCCCCCCCCCC"
@@ -44,6 +45,11 @@ def test_a_slip_is_named_and_harms_nothing(store, caplog):
     assert score["mae"] < 0.1
     assert 4.5 < store.predict("gap", NEW)["value"][0].as_py() < 5.5
     assert store.train("gap", keep_slips=True, **QUICK)["n"][0].as_py() == 24
+
+
+def test_a_slip_reads_as_a_person_would_write_it():
+    words = Slip("id", "PS", "tg", 3731.5, 381.7, "K", "lab.csv, row 2").in_words()
+    assert words == "tg of PS is 3731.5 K (lab.csv, row 2), where the other labels suggest about 380 K"
 
 
 def test_all_properties_get_a_head_on_their_own_scale(store, cli):

@@ -29,9 +29,8 @@ function measurementList(measurements, named = false) {
   );
 }
 
-function slipText({ sentence, property, title, value, places, expected }) {
-  const quantity = properties.get(property) ?? new Quantity({ name: property });
-  if (sentence) return sentence;
+function slipText({ property, unit, title, value, places, expected }) {
+  const quantity = new Quantity({ name: property, unit, difference: properties.get(property)?.difference });
   const about = quantity.withUnit(formatNumber(quantity.shown(expected), 2));
   return `${property} of ${title} is ${quantity.text(value)} (${places}), where the other labels suggest about ${about}`;
 }

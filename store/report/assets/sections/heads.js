@@ -92,9 +92,8 @@ function following(build) {
 function aboutHead(head) {
   const { kind, conditions, where, shift, slips } = head;
   const isAlone = report.heads.filter(({ property }) => property === head.property).length === 1;
-  const why = inCelsius() ? head.default?.replace(/(\d) K against /, "$1\u00a0°C against ") : head.default;
   const sentences = [
-    why && !isAlone && `It is the default, since ${why}.`,
+    head.default && !isAlone && `It is the default, since ${head.default}.`,
     kind !== head.head && `Its kind is ${kind}.`,
     conditions.length > 0 && `It reads the conditions ${conditions.join(", ")}.`,
     where && ["It learned only from measurements where ", element("code", where), "."],
