@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+ZERO_CELSIUS = 273.15  # In K.
+
 # Phrases that say where a temperature was read: "tg_tan_delta", "phase_change_temperature", "t_at_modulus_drop".
 _LANDMARK = re.compile(
     r"\btan ?(delta|d)\b|\bsupercooling point\b"

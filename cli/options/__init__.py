@@ -30,12 +30,12 @@ def open_store() -> "PolymerStore":
 
 
 def remind_of_kelvin(where: str | None, properties: Sequence[str] | None = None) -> None:
-    """``--celsius`` changes only what is shown. Refuse a bare number that looks like °C, and explain others."""
+    """``--celsius`` changes only what is shown. Say what each temperature without a unit is in °C."""
     if where and remembered("celsius"):
-        from unipoly_store.views.where.kelvin import check_bare_temperatures
+        from unipoly_store.views.where.kelvin import warn_of_bare_temperatures
 
         store = open_store()
-        check_bare_temperatures(store.read() if store.exists else None, where, properties or ())
+        warn_of_bare_temperatures(store.read() if store.exists else None, where, properties or ())
 
 
 def split_names(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[str] | None:

@@ -6,9 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unipoly_store.reading.rows import is_own
-from unipoly_store.schemas.differences import is_difference
+from unipoly_store.schemas.differences import ZERO_CELSIUS, is_difference
 
-_ZERO_CELSIUS = 273.15
 _TEMPERATURES = ("value", "lower", "upper", "median", "mean", "min", "max", "number")  # Not std, mae or an error.
 _PREDICTED = re.compile(r"predicted_(.+?)(?:_lower|_upper)?")
 _IN_WORDS = re.compile(r"(predicted_.+_)?conditions")
@@ -61,9 +60,9 @@ def _convert_records(lists: pa.ListArray, of_difference: pa.Array) -> pa.ListArr
 
 def _restated(condition: re.Match[str]) -> str:
     """One condition of a text such as "temperature=298.15 K (typical); mn=50000 g/mol"."""
-    name, number = condition[1], round(float(condition[2]) - _ZERO_CELSIUS, 9)
+    name, number = condition[1], round(float(condition[2]) - ZERO_CELSIUS, 9)
     return condition[0] if is_difference(name) else f"{name}={number:g} °C"
 
 
 def _shift(kelvin: pa.Array) -> pa.Array:
-    return pc.round(pc.subtract(kelvin, _ZERO_CELSIUS), 9)
+    return pc.round(pc.subtract(kelvin, ZERO_CELSIUS), 9)

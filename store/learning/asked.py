@@ -11,11 +11,10 @@ from unipoly.labels.conditions import Variable
 from unipoly_store.learning.candidates import Candidate
 from unipoly_store.learning.conditions import Value, as_columns, condition_of, holds, in_words, values_in
 from unipoly_store.learning.variables import condition_name
+from unipoly_store.schemas.differences import ZERO_CELSIUS
 from unipoly_store.schemas.settings import ConditionValue, Setting
 
 logger = logging.getLogger(__name__)
-
-_ZERO_CELSIUS = 273.15
 
 
 @dataclass(frozen=True)
@@ -106,6 +105,6 @@ class Asked:
         if value.number is None or value.unit is not None:
             return value
         typical = next(need.typical[variable.name] for need in self._needs if variable in need.variables)
-        if variable.unit == "K" and isinstance(typical, float) and value.number < typical - _ZERO_CELSIUS / 2:
+        if variable.unit == "K" and isinstance(typical, float) and value.number < typical - ZERO_CELSIUS / 2:
             raise UnipolyError(f"--at {name}={text} has no unit. Write {name}={text}C or {name}={text}K.")
         return value._replace(unit=variable.unit)

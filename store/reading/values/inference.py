@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
+from unipoly_store.schemas.differences import ZERO_CELSIUS
 from unipoly_store.schemas.properties import Property
 
-_ZERO_CELSIUS = 273.15
 _USUAL_SHARE = 0.98  # A few typing mistakes in a large export do not hide its unit.
 _APART = (218.0, 360.0)  # Between the means of a column's °C and K values: 273, and what their polymers differ by.
 _CLEAR_GAP = 60.0
@@ -26,7 +26,7 @@ def two_groups(prop: Property, values: Sequence[float], has_pid: bool) -> str | 
         light, heavy = sum(0.1 <= value <= 5 for value in values), sum(100 <= value <= 5000 for value in values)
         is_mixed = min(light, heavy) > (1 - _USUAL_SHARE) * len(values)
         return "its values fall into two groups about 1,000 times apart, like g/cm³ and kg/m³" if is_mixed else None
-    possible = sorted(value for value in values if -_ZERO_CELSIUS < value < prop.possible[1])
+    possible = sorted(value for value in values if -ZERO_CELSIUS < value < prop.possible[1])
     if prop.unit != "K" or has_pid or not looks_like_celsius(possible):
         return None
     means = _means_apart(possible)
@@ -37,7 +37,7 @@ def two_groups(prop: Property, values: Sequence[float], has_pid: bool) -> str | 
 
 def looks_like_celsius(values: Sequence[float]) -> bool:
     """Whether a tenth of some transition temperatures, and at least three, are too low to be in K."""
-    cold = sum(-_ZERO_CELSIUS < value < 100 for value in values)
+    cold = sum(-ZERO_CELSIUS < value < 100 for value in values)
     return cold >= 3 and 10 * cold >= len(values)
 
 
@@ -71,8 +71,8 @@ def _density_unit(prop: Property, values: Sequence[float]) -> tuple[str, str] | 
 
 
 def _temperature_unit(prop: Property, values: Sequence[float], has_pid: bool) -> tuple[str, str] | None:
-    possible = [value for value in values if -_ZERO_CELSIUS < value < prop.possible[1]]
-    if not _mostly_usual(prop, [value + _ZERO_CELSIUS for value in possible]):
+    possible = [value for value in values if -ZERO_CELSIUS < value < prop.possible[1]]
+    if not _mostly_usual(prop, [value + ZERO_CELSIUS for value in possible]):
         return None
     if has_pid:
         return "°C", "the PID column"

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from unipoly_store.reading.cells.quantities import split_quantity
 from unipoly_store.views.where.tokens import BOUNDARIES, COMPARATORS, Token
 
 # Their result is in the unit of their first argument.
@@ -41,11 +42,24 @@ class Comparison(NamedTuple):
 def comparisons(tokens: Sequence[Token]) -> list[Comparison]:
     """Every comparison, at any depth. ``BETWEEN`` gives two, and ``IN`` one for each item of its list."""
     found = []
-    for left, right in _pairs(_nested(tokens)):
-        sides = _terms(left, 1.0, ()), _terms(right, -1.0, ())
-        terms = None if sides[0] is None or sides[1] is None else sides[0] + sides[1]
-        found.append(Comparison(terms, list(_leaves([*left, *right]))))
+    for left, rights in _sides(_nested(tokens)):
+        for right in _sharing_a_unit(rights):
+            sides = _terms(left, 1.0, ()), _terms(right, -1.0, ())
+            terms = None if sides[0] is None or sides[1] is None else sides[0] + sides[1]
+            found.append(Comparison(terms, list(_leaves([*left, *right]))))
     return found
+
+
+def _sharing_a_unit(items: Sequence[Nodes]) -> list[Nodes]:
+    """The ends of a range or the items of a list, in which a number without a unit takes the last one given."""
+    values = [item[0] for item in items if len(item) == 1 and isinstance(item[0], Token)]
+    values = [token for token in values if token.kind in ("number", "quantity")]
+    if len(values) < 2 or all(token.kind == "number" for token in values):
+        return list(items)
+    units = {each: split_quantity(each.text, "--where")[1] if each.kind == "quantity" else None for each in values}
+    last = next(filter(None, reversed(units.values())), "")
+    lent = {token: token._replace(kind="quantity", lent_unit=last) for token, unit in units.items() if unit is None}
+    return [[lent.get(node, node) if isinstance(node, Token) else node for node in item] for item in items]
 
 
 def _nested(tokens: Sequence[Token]) -> Nodes:
@@ -91,20 +105,26 @@ def _split(nodes: Nodes, keys: frozenset[str] | tuple[str, ...]) -> list[tuple[s
     return runs
 
 
-def _pairs(nodes: Nodes) -> Iterator[tuple[Nodes, Nodes]]:
+def _sides(nodes: Nodes) -> Iterator[tuple[Nodes, list[Nodes]]]:
+    """Each left side, with all that it is compared with."""
     left: Nodes = []
+    low: Nodes = []
     before = ""
     for key, run in _split([node for node in nodes if _key(node) != "not"], COMPARATORS | BOUNDARIES):
         if key == "in" and len(run) == 1 and isinstance(run[0], Brackets) and not _is_subquery(run[0]):
-            yield from ((left, item) for _, item in _split(run[0].nodes, (",",)))
-        elif key in COMPARATORS or (before, key) in (("between", "and"), ("is", "from")):
-            yield left, run
+            yield left, [item for _, item in _split(run[0].nodes, (",",))]
+        elif key == "between":
+            low = run
+        elif (before, key) == ("between", "and"):
+            yield left, [low, run]
+        elif key in COMPARATORS or (before, key) == ("is", "from"):
+            yield left, [run]
         elif key != "is":
             left = run
         before = key
     for node in nodes:
         if isinstance(node, Brackets):
-            yield from _pairs(node.nodes)
+            yield from _sides(node.nodes)
 
 
 def _terms(nodes: Nodes, factor: float, calls: tuple[str | None, ...]) -> list[Term] | None:

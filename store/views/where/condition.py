@@ -10,7 +10,7 @@ import duckdb
 from unipoly.errors import UnipolyError
 from unipoly_store.reading.cells.quantities import read_quantity
 from unipoly_store.reading.cells.text import shorten
-from unipoly_store.schemas.differences import is_difference
+from unipoly_store.schemas.differences import ZERO_CELSIUS, is_difference
 from unipoly_store.schemas.properties import Property
 from unipoly_store.views.connection import user_sql
 from unipoly_store.views.definitions import identifier, literal
@@ -42,6 +42,7 @@ class Where:
         """The SQL, to be run inside this block, which explains its mistakes."""
         edits = {token: identifier(f"{token.name}{AS_NUMBER}") for token in self._numeric_texts(vocabulary)}
         for comparison in self._comparisons:
+            _refuse_two_scales(comparison.terms or [], vocabulary)
             edits |= _with_units(comparison, vocabulary) | _with_spellings(comparison.terms or [], vocabulary)
         parts, done = [], 0
         for token in sorted(edits, key=lambda token: token.start):
@@ -85,6 +86,18 @@ class Where:
 
 
 Named = Sequence[tuple[Term, Meaning]]
+
+
+def _refuse_two_scales(terms: Sequence[Term], vocabulary: Vocabulary) -> None:
+    """``tm > tc`` would be off by 273 where ``tc`` is stored in °C, unless the user has allowed for that."""
+    named = ((term, vocabulary.names[name]) for term in terms if (name := term.token.name) in vocabulary.names)
+    by_unit = {_unit(term, each, None): term.token.text for term, each in named if not is_difference(each.subject)}
+    is_shifted = any(abs(abs(number_in(term.token) or 0) - ZERO_CELSIUS) < 1 for term in terms)
+    if {"K", "°C"} <= by_unit.keys() and not is_shifted:
+        raise UnipolyError(
+            f"--where failed. {by_unit['K']} and {by_unit['°C']} have different units, K and °C. "
+            f"Write celsius({by_unit['K']})."
+        )
 
 
 def _with_units(comparison: Comparison, vocabulary: Vocabulary) -> Edits:
@@ -144,9 +157,9 @@ def _converted(values: Sequence[Term], named: Named, entry: Property | None) -> 
     unit, label = _unit(term, meaning, entry), entry.name if entry and meaning.by_property else term.token.text
     if any(_unit(*other, entry) != unit for other in named):
         raise UnipolyError(f"{shorten(values[0].token.text)} is compared with names that have different units.")
-    steps = [read_quantity(each.token.text, label, unit, difference=True) for each in values]
+    steps = [read_quantity(each.token.with_unit, label, unit, difference=True) for each in values]
     if not math.isclose(weight := _weight(named, entry), 0, abs_tol=1e-9):
-        points = [read_quantity(each.token.text, label, unit) for each in values]
+        points = [read_quantity(each.token.with_unit, label, unit) for each in values]
         fitting = [at for at, each in enumerate(values) if math.isclose(each.factor, -weight)]
         fitting = [at for at in fitting if "abs" in values[at].calls] or fitting
         if points != steps:

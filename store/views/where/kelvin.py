@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 
+from unipoly_store.schemas.differences import ZERO_CELSIUS
 from unipoly_store.schemas.properties import BUILTIN
 from unipoly_store.storage.state import State
 from unipoly_store.views.where import vocabulary as names
@@ -11,10 +12,8 @@ from unipoly_store.views.where.vocabulary import Meaning, Vocabulary
 
 logger = logging.getLogger(__name__)
 
-_ZERO_CELSIUS = 273.15
 
-
-def check_bare_temperatures(state: State | None, where: str, predicted: Sequence[str]) -> None:
+def warn_of_bare_temperatures(state: State | None, where: str, predicted: Sequence[str]) -> None:
     """Say what each bare number is in °C.
 
     ``value``, ``lower`` and ``upper`` are of the ``predicted`` properties, or of any if none is named.
@@ -26,6 +25,6 @@ def check_bare_temperatures(state: State | None, where: str, predicted: Sequence
     vocabulary.add(names.prediction_names(known.values()) | names.condition_names())
     vocabulary.add(dict.fromkeys(("value", "lower", "upper"), Meaning(names.RESULT, by_property=tuple(rows))))
     for name, number, is_sure in Where(where).bare_kelvins(vocabulary):
-        reading = f"{number:g} has no unit, so it is {number:g} K, which is {number - _ZERO_CELSIUS:g} °C"
+        reading = f"{number:g} has no unit, so it is {number:g} K, which is {number - ZERO_CELSIUS:g} °C"
         fix = f"Write {number:g} C or {number:g} K."
         logger.warning("In --where%s, %s. %s", "" if is_sure else f", where {name} is a temperature", reading, fix)

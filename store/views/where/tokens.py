@@ -25,6 +25,11 @@ class Token(NamedTuple):
     kind: Kind
     text: str
     start: int
+    lent_unit: str = ""  # That of its neighbour, as in BETWEEN 100 AND 150 C.
+
+    @property
+    def with_unit(self) -> str:
+        return f"{self.text} {self.lent_unit}".strip()
 
     @property
     def end(self) -> int:

@@ -39,7 +39,7 @@ FORMS = (
     "NOT ({name} NOT BETWEEN ({low}) AND {high}) /* 5 C */",
     'CASE WHEN "{name}" > {low} THEN coalesce({name}, 0) < {high} ELSE false END -- 3 K',
 )
-database = duckdb.connect()
+database = duckdb.connect().execute("CREATE MACRO celsius(kelvin) AS kelvin - 273.15")
 
 
 def as_sql(where):
@@ -81,12 +81,22 @@ def test_quoted_text_is_never_rewritten(text):
         ("(tg + tm) / 2 > 200 C", 447, 446),
         ("tg > −40 °C", 234, 233),
         ("tg IN (25 C, 300 K)", 298.15, 25),
+        ("tg BETWEEN 100 AND 150 C", 374, 373),
+        ("tg NOT BETWEEN −40 AND 20 °C", 233, 234),
+        ("tg BETWEEN 100 C AND 150", 423, 424),
+        ("tg BETWEEN 300 AND tm - 50 C", 301, 299),
+        ("tg IN (25, 30 C)", 298.15, 25),
         ("tg IS NOT DISTINCT FROM 25 C", 298.15, 25),
         ("tg::INT % 2 = 0 AND 1000 % tg > 1 AND 5 / tg < 1", 300, 301),
     ],
 )
 def test_temperatures_and_their_differences(where, passes, fails):
     assert (holds(where, tg=passes, tm=500), holds(where, tg=fails, tm=500)) == (True, False)
+
+
+@pytest.mark.parametrize("where", ["celsius(tg) > cloud", "tg - 273.15 > cloud", "celsius(tg) - cloud > 1 K"])
+def test_temperatures_on_two_scales_compare_once_converted(where):
+    assert (holds(where, tg=300, cloud=25), holds(where, tg=300, cloud=30)) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -98,6 +108,8 @@ def test_temperatures_and_their_differences(where, passes, fails):
         ("tg + tm > 200 C", "which a difference"),
         ("tg - 5 K > 100 C", "which a difference"),
         ("tg - cloud > 5 K", "different units"),
+        ("tg - cloud > 5", r"K and °C. Write celsius\(tg\)"),
+        ("cloud < tg", r"K and °C. Write celsius\(tg\)"),
         ("tgg > 200 C", "Did you mean tg"),
     ],
 )
