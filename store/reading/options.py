@@ -1,6 +1,7 @@
 """The user's options for reading, matched to headers without regard to case or punctuation."""
 
 import re
+import shlex
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -104,9 +105,11 @@ class Options:
 
 
 def typed_option(key: str, value: str) -> str:
-    """KEY=VALUE as it is typed in a shell."""
+    """KEY=VALUE as it is typed in a shell. Windows needs double quotes, but other shells expand a $ within those."""
     text = f"{key}={value}"
-    return text if all(letter.isalnum() or letter in "_=/%.,-" for letter in text) else f'"{text}"'
+    if all(letter.isalnum() or letter in "_=/%.,-" for letter in text):
+        return text
+    return shlex.quote(text) if re.search(r'[$`"\\!]', text) else f'"{text}"'
 
 
 def _role(choice: str) -> str:

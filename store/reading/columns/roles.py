@@ -21,6 +21,7 @@ from unipoly_store.schemas.properties import BUILTIN, RESERVED_NAMES
 
 _AS_PROPERTY = "property:"
 _IN_DOMAIN = re.compile(r"predicted_(\w+)_in_domain")
+_ASSUMED = re.compile(r"\w+=")
 _OF_SHORTLISTS = ("probability", "pareto", "sa_score", "reason")
 _ENDS_IN_UNIT = re.compile(r"(.*[^\W\d_])_(nm|um|mm|cm|angstrom|k?hz|bar|atm|psi)")
 
@@ -33,7 +34,7 @@ def assign_roles(
     ``is_property`` tells the names of the properties that the store has.
     """
     columns = [_column(table, index, options) for index in range(len(table.headers))]
-    _set_results_aside(columns)
+    _set_results_aside(table, columns)
     find_conditions(columns, is_property)
     composition = find_composition(table, columns, Monomers(options))
     _find_serial_number(table, columns, is_property)
@@ -91,7 +92,7 @@ def _chosen_condition(text: str, choice: str) -> Spelling | None:
     return replace(own, name=name, unit=own.unit if chosen.unit is None else chosen.unit)
 
 
-def _set_results_aside(columns: list[Column]) -> None:
+def _set_results_aside(table: Table, columns: list[Column]) -> None:
     """In a table of our own predictions, to which a lab has added its values, only those values are measurements."""
     subjects = [match[1] for column in columns if (match := _IN_DOMAIN.fullmatch(column.text))]
     if not subjects:
@@ -99,6 +100,11 @@ def _set_results_aside(columns: list[Column]) -> None:
     words = [column.text.partition(" (")[0] for column in columns]
     predicted = tuple(f"predicted_{subject}" for subject in subjects)
     ours = {at for at, word in enumerate(words) if word.startswith(predicted) or word in _OF_SHORTLISTS}
+    ours |= {  # Those that the predictions assumed. A lab's own column of that name reads otherwise.
+        at
+        for at, word in enumerate(words)
+        if word == "conditions" and at > min(ours) and all(map(_ASSUMED.match, table.filled(at)))
+    }
     repeated = {f"measured_{subject}" for subject in subjects}  # After our last column, it is one that the lab added.
     for column, word in zip(columns, words, strict=True):
         if not column.chosen and (column.index in ours or (word in repeated and column.index < max(ours))):

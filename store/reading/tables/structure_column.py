@@ -6,7 +6,7 @@ from unipoly.errors import UnipolyError
 from unipoly_store.reading.cells.text import shorten
 from unipoly_store.reading.headers.parsing import parse_header
 from unipoly_store.reading.headers.vocabulary import structure_rank
-from unipoly_store.reading.options import Options
+from unipoly_store.reading.options import Options, typed_option
 from unipoly_store.reading.structures.parts import MONOMER, UNIT, named_monomers, read_part
 from unipoly_store.reading.structures.recognition import looks_like_repeat_unit, looks_like_smiles
 from unipoly_store.schemas.conditions import find_condition
@@ -42,7 +42,7 @@ def structure_column(headers: list[str], rows: list[list[str]], place: str, opti
         first, second = (headers[at] or str(at + 1) for at in (best, rivals[0]))
         raise UnipolyError(
             f"{place}: columns {shorten(first)} and {shorten(second)} both hold repeat units. "
-            f"Choose one, as in --column {shorten(first + '=smiles', 200)}, or make them the units of one polymer "
+            f"Choose one, as in --column {typed_option(first[:200], 'smiles')}, or make them the units of one polymer "
             "with =smiles1 and =smiles2."
         )
     return best

@@ -9,7 +9,7 @@ from unipoly_store.reading.cells.spellings import standard_spelling
 from unipoly_store.reading.cells.text import is_missing, shorten
 from unipoly_store.reading.cells.units import Conversion, conversion, is_unit
 from unipoly_store.reading.headers.parsing import computed_word, linear_name, logarithm_name, parse_header
-from unipoly_store.reading.options import Options
+from unipoly_store.reading.options import Options, typed_option
 from unipoly_store.reading.values.inference import infer_unit, looks_like_celsius, two_groups
 from unipoly_store.reading.values.measure import Measure
 from unipoly_store.reading.values.series import Series
@@ -118,8 +118,8 @@ class Resolver:
         if stated and series.has_numbers:
             raise series.refuse(
                 f"is in {stated}, but the earlier values of {held.name} have no unit. Say which unit those are in, "
-                f"as in --unit {_option(held.name, stated)}, or keep it apart with --column "
-                f"{_option(series.label, 'NAME')}."
+                f"as in --unit {typed_option(held.name, stated)}, or keep it apart with --column "
+                f"{typed_option(series.label, 'NAME')}."
             )
         return replace(held, unit=stated)
 
@@ -183,7 +183,7 @@ class Resolver:
             cause = "which does not convert to" if is_unit(units[0]) else "which is not known to convert to"
             raise series.refuse(
                 f"is in {shorten(units[0])}, {cause} {stored}, in which {series.name} is kept. Correct it with "
-                f"--unit {series.name}=UNIT, or keep it apart with --column {_option(series.label, 'NAME')}."
+                f"--unit {series.name}=UNIT, or keep it apart with --column {typed_option(series.label, 'NAME')}."
             )
 
 
@@ -227,13 +227,7 @@ def _ask(name: str, stored: str) -> str:
     if stored == "K":
         return f"Say which it is in with --unit {name}=C or --unit {name}=K."
     typeable = {"g/cm³": "g/cm3", "Ω·cm": "ohm*cm"}.get(stored, stored)
-    return f"Say which unit it is in, as in --unit {_option(name, typeable)}."
-
-
-def _option(key: str, value: str) -> str:
-    """KEY=VALUE as it is typed in a shell."""
-    text = f"{key}={value}"
-    return text if all(letter.isalnum() or letter in "_=/%." for letter in text) else f'"{text}"'
+    return f"Say which unit it is in, as in --unit {typed_option(name, typeable)}."
 
 
 def _describe(default: str | None, origin: str, in_rows: list[str]) -> str:

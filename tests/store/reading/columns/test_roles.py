@@ -1,9 +1,12 @@
+import shutil
+import subprocess
 import time
 
 import pytest
 
 from unipoly.errors import UnipolyError
 from unipoly_store.reading.files import plan_files
+from unipoly_store.reading.options import typed_option
 from unipoly_store.schemas.properties import Property
 
 
@@ -75,3 +78,19 @@ def test_one_message_lists_the_questions_of_all_files(tmp_path):
 def test_predictions_in_a_returned_shortlist_are_no_measurements(values, added):
     ours = "predicted_tg (°C),predicted_tg_lower (°C),predicted_tg_in_domain,measured_tg (°C),probability,sa_score"
     assert values(f"smiles,{ours},{added}\n*CC*,17,13,True,15,0.9,3.4,20\n") == [("tg", 293.15)]
+
+
+@pytest.mark.parametrize(
+    ("cell", "setting"),
+    [("temperature=298.15 K; mn=50000 g/mol (typical)", {}), ("25 °C", {"temperature": (298.15, "K")})],
+)
+def test_the_conditions_that_a_shortlist_assumed_are_not_the_samples(settings, cell, setting):
+    headers = "smiles,predicted_tg (K),predicted_tg_in_domain,sa_score,conditions,Tg (K)"
+    assert settings(f"{headers}\n*CC*,200,True,3.4,{cell},195\n") == [setting]
+
+
+@pytest.mark.parametrize("header", ["Tg (K)", 'E" (MPa)', "Cost $HOME", "`id`", "it's $5", "a\\", "plain"])
+@pytest.mark.skipif(not shutil.which("sh"), reason="There is no POSIX shell.")
+def test_a_suggested_option_reaches_the_command_as_typed(header):
+    printed = subprocess.check_output(["sh", "-c", f"printf %s {typed_option(header, 'ignore')}"], text=True)
+    assert printed == f"{header}=ignore"
