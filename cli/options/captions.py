@@ -1,17 +1,13 @@
 """The options that choose a language model for captions, shared by ``caption`` and ``ingest``."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
-
 import click
 
 from unipoly.captions.endpoint import Endpoint
-
-Command = TypeVar("Command", bound=Callable[..., Any])
+from unipoly_store.cli.options import option_group
 
 LLM_OPTIONS = ("llm", "base_url", "concurrency", "max_tokens", "timeout")
 _POSITIVE = click.IntRange(min=1)
-_OPTIONS = (
+caption_options = option_group(
     click.option(
         "--captions",
         type=click.Choice(["offline", "openai"]),
@@ -31,10 +27,3 @@ _OPTIONS = (
         "--timeout", type=_POSITIVE, default=Endpoint.timeout, show_default=True, help="Seconds to wait for one reply."
     ),
 )
-
-
-def caption_options(command: Command) -> Command:
-    """Add ``--captions`` and the ``LLM_OPTIONS``."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command

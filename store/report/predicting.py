@@ -20,7 +20,7 @@ from unipoly_store.vectors.rows import canonical_texts
 _NUMBERS = ("value", "lower", "upper")
 
 
-class Predictor:
+class DefaultHead:
     """A property's default head."""
 
     def __init__(self, state: State, card: saved.HeadCard) -> None:
@@ -59,12 +59,12 @@ class Predictor:
         return choose_source(self.state, [self.card.property], self.card.head, None, 0, "cpu", None)
 
 
-def default_predictors(state: State) -> dict[str, Predictor]:
+def default_predictors(state: State) -> dict[str, DefaultHead]:
     """By property."""
-    return {name: Predictor(state, default.card) for name, default in default_heads(state).items()}
+    return {name: DefaultHead(state, default.card) for name, default in default_heads(state).items()}
 
 
-def map_predictions(state: State, predictors: dict[str, Predictor], ids: list[str], progress: Progress) -> list[Item]:
+def map_predictions(state: State, predictors: dict[str, DefaultHead], ids: list[str], progress: Progress) -> list[Item]:
     """For each property, its stored predictions if they are fresh, or else its head's. ``rows`` index ``ids``."""
     row_of, items = {polymer_id: row for row, polymer_id in enumerate(ids)}, {}
     with session(state, "predictions", ids=ids) as connection:

@@ -20,7 +20,7 @@ _PROBES = 12
 
 
 @dataclass(frozen=True)
-class Source:
+class SlotColumn:
     """A column that may say what is in a slot."""
 
     column: Column
@@ -35,7 +35,7 @@ class Slots:
     ``from_zero`` holds the labels in use where the headers count from 0.
     """
 
-    sources: dict[str, list[Source]] = field(default_factory=dict)
+    sources: dict[str, list[SlotColumn]] = field(default_factory=dict)
     whole: Column | None = None
     from_zero: frozenset[int] = frozenset()
     comonomer_shift: int = 1
@@ -109,12 +109,12 @@ def find_slots(table: Table, columns: list[Column], parts: dict[Column, Part], m
     slots = Slots(
         from_zero=frozenset().union(*(each for each in labels.values() if 0 in each)), comonomer_shift=has_first
     )
-    sources: dict[str, list[Source]] = defaultdict(list)
+    sources: dict[str, list[SlotColumn]] = defaultdict(list)
     for column, part in labelled.items():
         key = slots.key(part, labels[part.family])
         is_copy = main not in found and found[column] == UNIT and not column.chosen and _is_oligomer(table, column)
         if key is not None and not is_copy:
-            sources[key].append(Source(column, found[column]))
+            sources[key].append(SlotColumn(column, found[column]))
     for key, held in sorted(sources.items(), key=lambda item: (len(item[0]), item[0])):
         held.sort(key=lambda source: (not source.column.chosen, _precision(source, parts[source.column])))
         if any(source.holds != NAME or not _is_mere_name(parts[source.column]) for source in held):
@@ -123,7 +123,7 @@ def find_slots(table: Table, columns: list[Column], parts: dict[Column, Part], m
         if any(key == "1" or not key.isdigit() for key in slots.sources):
             slots.whole = main
         else:
-            slots.sources = {"1": [Source(main, UNIT)]} | slots.sources
+            slots.sources = {"1": [SlotColumn(main, UNIT)]} | slots.sources
     return slots
 
 
@@ -148,7 +148,7 @@ def _holds(table: Table, column: Column, part: Part, monomers: Monomers) -> str 
     return part.holds
 
 
-def _precision(source: Source, part: Part) -> int:
+def _precision(source: SlotColumn, part: Part) -> int:
     return 0 if source.holds == UNIT else 1 if "smi" in part.family else 2 if source.holds == MONOMER else 3
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from unipoly.support.progress import Progress
 from unipoly_store.report.measurements import Item, condition_items
 from unipoly_store.report.polymers import describe
-from unipoly_store.report.predicting import Predictor
+from unipoly_store.report.predicting import DefaultHead
 from unipoly_store.report.series.compositions import composition_series
 from unipoly_store.report.series.conditions import condition_series
 from unipoly_store.report.series.lines import Point, Series
@@ -16,7 +16,7 @@ from unipoly_store.storage.state import State
 MOST_SUBJECTS = 200
 
 
-def series_items(state: State, predictors: dict[str, Predictor], progress: Progress) -> list[Item]:
+def series_items(state: State, predictors: dict[str, DefaultHead], progress: Progress) -> list[Item]:
     """For each property, the series of up to ``MOST_SUBJECTS`` pairs of units, and of as many polymers."""
     found = [*composition_series(state, MOST_SUBJECTS), *condition_series(state, MOST_SUBJECTS)]
     polymers = describe(state, [series.subject["id"] for series in found if "id" in series.subject])
@@ -56,7 +56,7 @@ def _points(points: Sequence[Point], held: Setting) -> list[Item]:
     ]
 
 
-def _add_curves(predictor: Predictor, batch: Sequence[tuple[Series, Item]]) -> None:
+def _add_curves(predictor: DefaultHead, batch: Sequence[tuple[Series, Item]]) -> None:
     """Predict all lines in one call. One that cannot be predicted gives its series the reason."""
     sweeps = [
         (item, drawn, *series.sweep(line))

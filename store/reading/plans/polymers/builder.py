@@ -23,7 +23,7 @@ _ABSENT = ("0", "no", "false", "homo", "homopolymer")
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class StatedKind:
     """A kind that a cell states, and the words for that. A name or a header yields to the other cells."""
 
     kind: str
@@ -59,7 +59,7 @@ class Builder:
     def starred(self, cells: Cells, index: int) -> str:
         return with_stars(cells[index], self._ends[index]) if index in self._ends else cells[index]
 
-    def build(self, cells: Cells, claim: Claim | None) -> Built:
+    def build(self, cells: Cells, claim: StatedKind | None) -> Built:
         """The row's polymer, or ``StructureError``."""
         whole = self._slots.whole
         built = self._beside_whole(cells, claim) if whole and cells[whole.index] else self._from_slots(cells)
@@ -136,7 +136,7 @@ class Builder:
                     MIXTURE,
                 )
 
-    def _beside_whole(self, cells: Cells, claim: Claim | None) -> Built:
+    def _beside_whole(self, cells: Cells, claim: StatedKind | None) -> Built:
         """Monomers beside a repeat unit say how it was made, unless the row shows that they give several units."""
         assert self._slots.whole is not None
         text = self.starred(cells, self._slots.whole.index)
@@ -202,7 +202,7 @@ def _as_unit(entry: Entry) -> Entry:
     return entry
 
 
-def _with_kind(built: Built, claim: Claim) -> Built:
+def _with_kind(built: Built, claim: StatedKind) -> Built:
     statement, kind = built.statement, claim.kind
     if len(statement.units) == 1:
         is_dyad = kind == ALTERNATING and not is_one_monomer(statement.units[0])

@@ -13,7 +13,7 @@ from unipoly_store.reading.cells.text import is_missing, shorten, tidy
 from unipoly_store.reading.columns.column import Column
 from unipoly_store.reading.columns.composition import Composition
 from unipoly_store.reading.options import typed_option
-from unipoly_store.reading.plans.polymers.builder import Builder, Built, Claim
+from unipoly_store.reading.plans.polymers.builder import Builder, Built, StatedKind
 from unipoly_store.reading.plans.polymers.shares import UNCLEAR_SCALE, Scale
 from unipoly_store.reading.rows import Row
 from unipoly_store.reading.structures.assembly import UNCLEAR_BASIS
@@ -63,7 +63,7 @@ class PolymerReader:
         self._builder = Builder(composition, {at: pair for at, found in ends.items() if (pair := found or usual)})
         implied = ((kind_in_header(column.text), column.label) for column in parts if column.part)
         self._implied = next(
-            (Claim(kind, f"The header {label} says {kind}", False) for kind, label in implied if kind), None
+            (StatedKind(kind, f"The header {label} says {kind}", False) for kind, label in implied if kind), None
         )
         self._outcomes: dict[tuple[Key, str], _Outcome] = {}
         self._noted: set[tuple[object, int]] = set()
@@ -151,15 +151,15 @@ class PolymerReader:
         names = self._own_names(cells) if len(statement.units) == 1 else ()
         return _Outcome(text, None if is_plain else statement, None, names, built.is_end, tuple(self._taken(built)))
 
-    def _claim(self, cells: dict[int, str], name: str) -> Claim | None:
+    def _claim(self, cells: dict[int, str], name: str) -> StatedKind | None:
         """The most telling kind that the row's kind columns and name state."""
         claims = [
-            Claim(kind, f"{column.label} is {shorten(cells[column.index])}", True)
+            StatedKind(kind, f"{column.label} is {shorten(cells[column.index])}", True)
             for column in self._kinds
             if (kind := kind_in_cell(column.text, cells[column.index], column.chosen))
         ]
         if name and not any(claim.kind == HOMOPOLYMER for claim in claims):
-            claims.append(Claim(kind_in_name(name) or SEVERAL, f"It is named {shorten(name)}", False))
+            claims.append(StatedKind(kind_in_name(name) or SEVERAL, f"It is named {shorten(name)}", False))
         return min(claims, key=lambda claim: _VAGUENESS.get(claim.kind, 0), default=None)
 
     def _own_names(self, cells: dict[int, str]) -> tuple[str, ...]:
