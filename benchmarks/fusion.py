@@ -1,4 +1,4 @@
-"""What the fused vectors carry, as the tables of docs/model.md: captions, Tg, and each modality's part.
+"""What the fused vectors carry, as the tables of docs/model.md: captions, Tg, any leak, and each modality's part.
 
     python benchmarks/fusion.py DATA orbitals.csv
 
@@ -24,8 +24,8 @@ from teaching.labels import MEASURED, most_trusted, read_labels
 
 from unipoly.embedding.embedder import Embedder, resolve_model
 from unipoly.featurise import featurise
-from unipoly.knowledge.teachers import Teachers
 from unipoly.models.inputs import fold_counts
+from unipoly.models.modalities import KNOWLEDGE
 from unipoly.models.saving import load_model
 from unipoly.records import Job, Record
 
@@ -92,11 +92,19 @@ def glass_transition(embedder: Embedder, records: Sequence[Record], tg: np.ndarr
     ]
     rows = {"ten nearest, against Tanimoto": near, "ridge on 100 labels, against descriptors": few}
     show("Tg MAE, K", {name: [a, b, a / b] for name, (a, b) in rows.items()}, ("fused_structure", "other", "ratio"), 2)
-    if teachers := Teachers.load(embedder.folder):
-        blind = teachers(records)[:, 0]
-        copied = cross_val_predict(ridge(), vectors, blind, cv=KFold(5, shuffle=True, random_state=seed))
-        errors = [np.abs(a - b).mean() for a, b in ((copied, blind), (blind, tg), (copied, tg))]
-        print("A linear map copies the blind teacher within {:.1f} K. MAE: teacher {:.1f}, copy {:.1f}".format(*errors))
+
+
+def leak(embedder: Embedder, records: Sequence[Record], tg: np.ndarray, seed: int) -> None:
+    """A linear copy of the blind teacher's Tg from a vector is nearer to the labels only if the vector knows them."""
+    vectors, folds, rows = embedder.embed(records), KFold(5, shuffle=True, random_state=seed), {}
+    blind = vectors[KNOWLEDGE][:, 0]
+    for name in ("fused", "fused_structure", "fingerprint_vec", "graph_vec", "smiles_vec", "text_vec"):
+        copied = cross_val_predict(ridge(), vectors[name].astype(float), blind, cv=folds)
+        gains = np.abs(blind - tg) - np.abs(copied - tg)
+        errors = np.abs(copied - blind).mean(), np.abs(copied - tg).mean()
+        rows[name] = [*errors, gains.mean(), gains.std() / len(tg) ** 0.5]
+    title = f"Leak, K. The blind teacher's MAE is {np.abs(blind - tg).mean():.2f}"
+    show(title, rows, ("copy to teacher", "copy to label", "gain", "its standard error"), 2)
 
 
 @torch.no_grad()
@@ -162,6 +170,7 @@ def main() -> None:
     embedder = Embedder(resolve_model(arguments.model), "cpu", threads=1)
     captions(embedder, records, arguments.seed)
     glass_transition(embedder, records, tg, arguments.seed)
+    leak(embedder, records, tg, arguments.seed)
     modalities(embedder, records, tg)
     beside_descriptors(embedder, arguments.data, arguments.seed)
 

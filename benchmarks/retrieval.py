@@ -3,8 +3,8 @@
     python benchmarks/retrieval.py DATA corpus.csv
 
 Retrieval and timing use SMiPoly structures that are not in the pretraining corpus. The probes use RadonPy, whose
-structures the model saw, each with the values of a teacher that is blind to its labels. Times are CPU time on one
-thread. ``fusion.py`` measures what the fused vectors carry.
+structures the model saw. Fused vectors, trained or not, carry the values of a teacher that is blind to each one's
+labels. Times are CPU time on one thread. ``fusion.py`` measures what the fused vectors carry.
 """
 
 import time

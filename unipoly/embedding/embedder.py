@@ -17,7 +17,7 @@ from unipoly.knowledge.teachers import Teachers
 from unipoly.models.config import ModelConfig
 from unipoly.models.folder import WEIGHTS, model_id, read_card, read_config
 from unipoly.models.inputs import stack
-from unipoly.models.modalities import KNOWLEDGE, needs_caption, needs_networks
+from unipoly.models.modalities import KNOWLEDGE, TEXT_VECTORS, VECTORS, needs_caption, needs_networks
 from unipoly.models.reader import Reader, parts_of
 from unipoly.models.registry import KINDS, PRESETS, SOURCES
 from unipoly.records import Record
@@ -80,10 +80,6 @@ class Embedder:
     def teachers(self) -> Teachers | None:
         return Teachers.load(self.folder)
 
-    def compute(self, records: Sequence[Record], wanted: Collection[str]) -> dict[str, np.ndarray]:
-        """Return at least the ``wanted`` results of ``embed``, running no network that they do not need."""
-        return self.embed(records, text=needs_caption(wanted)) if needs_networks(wanted) else self._knowledge(records)
-
     def embed(self, records: Sequence[Record], text: bool = True) -> dict[str, np.ndarray]:
         """Return float32 arrays with a row for each of one or more records.
 
@@ -91,30 +87,35 @@ class Embedder:
         modality), and ``caption_vec``, the text encoder's own output. With ``text=False`` no caption is read, and
         the three that depend on it are left out. A model with teachers also gives their ``knowledge``.
         """
+        return self.compute(records, [name for name in VECTORS if text or name not in TEXT_VECTORS])
+
+    def compute(self, records: Sequence[Record], wanted: Collection[str]) -> dict[str, np.ndarray]:
+        """Return ``knowledge`` and at least the ``wanted`` results of ``embed``, running no network in vain."""
+        result = {KNOWLEDGE: self.teachers(records)} if self.teachers else {}
+        if not needs_networks(wanted):
+            return result
         device, modalities = self._choose(len(records)), self.config.modalities
+        fuses = "fused" in wanted or "fused_structure" in wanted
         present = np.zeros((len(records), len(modalities)), bool)
         vectors = np.full((*present.shape, self.config.width), np.nan, np.float32)
-        result = self._knowledge(records)
         for slot, modality in enumerate(modalities):
-            if modality != "text":
-                vectors[:, slot], present[:, slot] = self._structure_vectors(records, modality, device)
-            elif text:
+            if modality == "text" and needs_caption(wanted):
                 vectors[:, slot], result["caption_vec"] = self._encode(records, modality, device)
                 present[:, slot] = True
+            elif modality != "text" and (fuses or f"{modality}_vec" in wanted):
+                vectors[:, slot], present[:, slot] = self._structure_vectors(records, modality, device)
             else:
                 continue
             result[f"{modality}_vec"] = vectors[:, slot].copy()
-        result["fused_structure"] = self._fuse(vectors, present & (np.array(modalities) != "text"), device)
-        if text:
+        if fuses:
+            result["fused_structure"] = self._fuse(vectors, present & (np.array(modalities) != "text"), device)
+        if fuses and needs_caption(wanted):
             result["fused"] = self._fuse(vectors, present, device)
         return result
 
     def encode_text(self, texts: Sequence[str]) -> np.ndarray:
         """Return float32 [len(texts), d], in the space of ``caption_vec``."""
         return self._run("text", texts, self._choose(len(texts)))[1]
-
-    def _knowledge(self, records: Sequence[Record]) -> dict[str, np.ndarray]:
-        return {KNOWLEDGE: self.teachers(records)} if self.teachers else {}
 
     def _structure_vectors(
         self, records: Sequence[Record], modality: str, device: str

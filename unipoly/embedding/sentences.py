@@ -20,6 +20,7 @@ from unipoly.models.tokens import encode_windows, pad, windowed
 
 CACHED_SENTENCES = 20_000  # About 35 MB.
 WINDOW = 256
+_NAMING = ("It is known as ", "It is listed under ")  # A file's names and classes may be any words, and are never news.
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z\s])")
 
 
@@ -46,7 +47,10 @@ class SentenceInput(Input):
             encoded = dict(zip(new, self._encode(new, device), strict=True))
             vectors |= encoded
             self.known.update(encoded)
-        return [{"vectors": _unit_sum(np.array([vectors[sentence] for sentence in text]))} for text in texts]
+        return [self._item(text, np.array([vectors[sentence] for sentence in text])) for text in texts]
+
+    def _item(self, text: list[str], sentences: np.ndarray) -> Arrays:
+        return {"vectors": _unit_sum(sentences)}
 
     def _encode(self, sentences: list[str], device: str) -> list[np.ndarray]:
         windows = [encode_windows(self._tokenizer, sentence) for sentence in sentences]
@@ -71,6 +75,24 @@ class SentenceInput(Input):
 
                 self._runners[device] = TorchRunner(MeanPooled(locate(source)), device, mixed=device != "cpu")
         return self._runners[device]
+
+
+class EachSentenceInput(SentenceInput):
+    """The same, with the sentences' own vectors. Those are held in float16, as training keeps them all in memory."""
+
+    def _item(self, text: list[str], sentences: np.ndarray) -> Arrays:
+        free = np.array([not sentence.startswith(_NAMING) for sentence in text])
+        return super()._item(text, sentences) | {"sentences": sentences.astype(np.float16), "free": free}
+
+    def collate(self, items: Sequence[Arrays]) -> Arrays:
+        return {
+            "vectors": np.stack([item["vectors"] for item in items]),
+            "sentences": np.concatenate([item["sentences"] * item["free"][:, None] for item in items], dtype="f4"),
+            "owners": np.repeat(np.arange(len(items)), [self.size(item) for item in items]),
+        }
+
+    def size(self, item: Arrays) -> int:
+        return len(item["sentences"])
 
 
 def _collate(items: Sequence[Arrays]) -> Arrays:

@@ -1,7 +1,8 @@
 """The description of a model: its architecture and every setting that shapes its inputs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -53,14 +54,20 @@ class ModelConfig:
     attention: bool = True
     pooling: Literal["attention", "mean"] = "attention"
     even_captions: bool = False  # Give every caption that says something new the same pull on the fused vector.
+    subjects: Sequence[str] = ()  # The teachers' values that the vectors carry, Tg first. Needs ``even_captions``.
+    folder: Path | None = field(default=None, compare=False)  # Where it was read from, and so where its teachers are.
 
     @property
     def modalities(self) -> tuple[str, ...]:
         """The modalities, in the order of the fusion's slots."""
         return tuple(self.encoders)
 
+    def to_json(self) -> dict[str, Any]:
+        """Return what a model's folder keeps."""
+        return {name: value for name, value in asdict(self).items() if name != "folder"}
+
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
-        """Invert ``dataclasses.asdict``."""
+        """Invert ``to_json``."""
         encoders = {name: EncoderConfig(**encoder) for name, encoder in fields["encoders"].items()}
         return replace(cls(**fields), encoders=encoders, descriptors=DescriptorScale(**fields["descriptors"]))

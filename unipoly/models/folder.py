@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,7 @@ class ModelCard:
 
 def read_config(folder: Path) -> ModelConfig:
     try:
-        return ModelConfig.from_json(json.loads((folder / CONFIG).read_bytes()))
+        return replace(ModelConfig.from_json(json.loads((folder / CONFIG).read_bytes())), folder=folder)
     except (OSError, ValueError, TypeError, KeyError) as error:
         raise not_a_model(folder, CONFIG) from error
 

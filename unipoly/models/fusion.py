@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from unipoly.models.caption_space import CaptionSpace
+from unipoly.models.knowledge_space import KnowledgeSpace
 from unipoly.models.layers import AttentionBlock
 
 Pooling = Literal["attention", "mean"]
@@ -16,7 +17,8 @@ class Fusion(nn.Module):
 
     The attention block has residuals, layer norms and a feed-forward part. Pooling weighs the refined vector H_r
     of modality r by ``softmax_r(w_r · H_r + b_r)``. ``attention=False`` and ``pooling="mean"`` are the paper's two
-    ablations of this module. ``even_captions`` ends with ``CaptionSpace``, which the paper does not have.
+    ablations of this module. ``even_captions`` ends with ``CaptionSpace``, and then with
+    ``knowledge`` if that is given. The paper has neither.
     """
 
     def __init__(
@@ -29,6 +31,7 @@ class Fusion(nn.Module):
         attention: bool = True,
         pooling: Pooling = "attention",
         even_captions: bool = False,
+        knowledge: KnowledgeSpace | None = None,
     ) -> None:
         super().__init__()
         self.block = AttentionBlock(width, heads, feed_forward, dropout)
@@ -36,7 +39,8 @@ class Fusion(nn.Module):
         self.score_bias = nn.Parameter(torch.zeros(modalities))
         self.attention = attention
         self.pooling = pooling
-        self.finish = CaptionSpace(width) if even_captions else nn.Identity()
+        self.knowledge = knowledge
+        self.captions = CaptionSpace(width, knowledge.size if knowledge else 0) if even_captions else None
 
     def forward(self, vectors: Tensor, present: Tensor) -> tuple[Tensor, Tensor]:
         """Return the fused vectors [n, width] and the pooling weights [n, modalities].
@@ -45,11 +49,16 @@ class Fusion(nn.Module):
         each row. The vector of an absent modality may hold anything, NaN included, and gets weight zero.
         """
         pooled, weights = self.pool(vectors, present)
-        return self.finish(pooled), weights
+        if self.captions is None:
+            return pooled, weights
+        rest, move = self.captions.split(pooled)
+        return self.captions.join(self.knowledge(rest, vectors, present) if self.knowledge else rest, move), weights
 
     def pool(self, vectors: Tensor, present: Tensor) -> tuple[Tensor, Tensor]:
-        """The same before captions are evened, which passes little gradient to a faint or a strong one."""
+        """The same without the teachers' values, and before captions are evened, which passes little gradient."""
         absent = ~present
+        if self.knowledge:
+            vectors = self.knowledge.hide(vectors)
         vectors = vectors.masked_fill(absent.unsqueeze(-1), 0.0)
         if self.attention:
             vectors = self.block(vectors, present)

@@ -97,24 +97,6 @@ class GeometryInput(NetworkInput):
         }
 
 
-class CountsInput(Input):
-    """Folded Morgan counts of the infinite chain, beside its scaled descriptors."""
-
-    def prepare(self, sources: Sequence[Record]) -> list[Arrays]:
-        scaled = self.config.descriptors.apply([record.descriptors for record in sources])
-        return [
-            {"keys": record.counts.keys, "values": record.counts.values, "descriptors": descriptors}
-            for record, descriptors in zip(sources, scaled, strict=True)
-        ]
-
-    def collate(self, items: Sequence[Arrays]) -> Arrays:
-        counts = [Counts(item["keys"], item["values"]) for item in items]
-        return {
-            "counts": fold_counts(counts, self.options["buckets"]),
-            "descriptors": np.stack([item["descriptors"] for item in items]),
-        }
-
-
 class BitsInput(Input):
     """The paper's fingerprint: 1,024 Morgan bits of radius 2."""
 

@@ -9,28 +9,42 @@ from unipoly.models.config import ModelConfig
 from unipoly.models.devices import to_device
 from unipoly.models.fusion import Fusion
 from unipoly.models.inputs import Arrays
+from unipoly.models.knowledge_space import KnowledgeSpace
 from unipoly.models.layers import BatchNorm
 from unipoly.models.reader import Batch
 from unipoly.models.registry import KINDS
 
 
+class Projection(nn.Sequential):
+    """Maps an encoder's output [n, inputs + passed] into the shared space. The last ``passed`` columns go unchanged."""
+
+    def __init__(self, config: ModelConfig, inputs: int, passed: int) -> None:
+        width = config.width - passed
+        last = nn.ReLU() if config.rectify else nn.LayerNorm(width, elementwise_affine=False)
+        super().__init__(nn.Linear(inputs, width), BatchNorm(width), last)
+        self.inputs = inputs
+
+    def forward(self, input: Tensor) -> Tensor:
+        return torch.cat([super().forward(input[:, : self.inputs]), input[:, self.inputs :]], dim=1)
+
+
 class Branch(nn.Module):
-    """One modality's encoder, and its projection into the shared space."""
+    """One modality's encoder, and its projection into the shared space.
+
+    An encoder has a ``width``. It may add ``passed`` columns for fusion, and call only its first ``own`` its output.
+    """
 
     def __init__(self, config: ModelConfig, modality: str) -> None:
         super().__init__()
         settings = config.encoders[modality]
         self.encoder = resolve_name(KINDS[settings.kind].encoder)(config, **settings.options)
-        self.projection = nn.Sequential(
-            nn.Linear(self.encoder.width, config.width),
-            BatchNorm(config.width),
-            nn.ReLU() if config.rectify else nn.LayerNorm(config.width, elementwise_affine=False),
-        )
+        self.projection = Projection(config, self.encoder.width, getattr(self.encoder, "passed", 0))
+        self.own = getattr(self.encoder, "own", self.encoder.width)
 
     def forward(self, **arrays: Tensor) -> tuple[Tensor, Tensor]:
         """Return the projection [n, width] and the encoder's own output [n, any]."""
         encoded = self.encoder(**arrays)
-        return self.projection(encoded), encoded
+        return self.projection(encoded), encoded[:, : self.own]
 
 
 class UniPoly(nn.Module):
@@ -40,6 +54,10 @@ class UniPoly(nn.Module):
         super().__init__()
         self.config = config
         self.branches = nn.ModuleDict({modality: Branch(config, modality) for modality in config.modalities})
+        knowledge = None
+        if config.subjects:
+            slot = config.modalities.index("fingerprint")
+            knowledge = KnowledgeSpace(len(config.modalities), config.width, slot, len(config.subjects))
         self.fusion = Fusion(
             len(config.modalities),
             config.width,
@@ -49,6 +67,7 @@ class UniPoly(nn.Module):
             config.attention,
             config.pooling,
             config.even_captions,
+            knowledge,
         )
 
     @property

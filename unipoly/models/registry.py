@@ -35,9 +35,10 @@ KINDS = {
     "pretrained": Kind("unipoly.models.tokens:SubwordTokens", "unipoly.models.pretrained:FirstToken", large=True),
     "gin": Kind("unipoly.models.inputs:GraphInput", "unipoly.models.gin:Gin"),
     "schnet": Kind("unipoly.models.inputs:GeometryInput", "unipoly.models.schnet:SchNet"),
-    "counts": Kind("unipoly.models.inputs:CountsInput", "unipoly.models.dense:CountsEncoder"),
+    "counts": Kind("unipoly.models.counts:CountsInput", "unipoly.models.dense:CountsEncoder"),
     "bits": Kind("unipoly.models.inputs:BitsInput", "unipoly.models.dense:Unchanged"),
     "sentences": Kind("unipoly.embedding.sentences:SentenceInput", "unipoly.models.dense:Unchanged"),
+    "news": Kind("unipoly.embedding.sentences:EachSentenceInput", "unipoly.models.dense:NewsReader"),
 }
 
 COMPACT = ModelConfig(
@@ -51,7 +52,9 @@ COMPACT = ModelConfig(
             "schnet", {"width": 64, "filters": 32, "layers": 2, "gaussians": 24, "cutoff": 5.0, "neighbours": 12}
         ),
         "fingerprint": EncoderConfig("counts", {"buckets": 4096, "width": 384}),
-        "text": EncoderConfig("sentences", {"source": "sentence-transformers/all-MiniLM-L6-v2", "width": 384}),
+        "text": EncoderConfig(
+            "news", {"source": "sentence-transformers/all-MiniLM-L6-v2", "width": 384, "hidden": 128}
+        ),
     },
     rectify=False,
     dropout=0.0,

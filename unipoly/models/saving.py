@@ -83,12 +83,17 @@ def cpu_weights(module: nn.Module) -> dict[str, Tensor]:
 def save_model(
     model: UniPoly, folder: Path, card: ModelCard, half: bool = False, teachers: Teachers | None = None
 ) -> None:
-    """Write a model folder. The card comes last and marks it complete. ``half`` stores matrices as float16."""
+    """Write a model folder. The card comes last and marks it complete. ``half`` stores matrices as float16.
+
+    ``teachers`` are by default those of the folder that the model came from.
+    """
+    if teachers is None and model.config.folder:
+        teachers = Teachers.load(model.config.folder)
     weights = cpu_weights(model)
     if half:
         weights = {name: tensor.half() if tensor.dim() > 1 else tensor for name, tensor in weights.items()}
     folder.mkdir(parents=True, exist_ok=True)
-    _write_json(folder / CONFIG, asdict(model.config))
+    _write_json(folder / CONFIG, model.config.to_json())
     with atomic_path(folder / WEIGHTS) as partial:
         save_file(weights, partial)
         shutil.copymode(folder / CONFIG, partial)  # safetensors makes files that only their owner can read.

@@ -26,7 +26,7 @@ from unipoly.support.progress import Progress, silent
 from unipoly.training.pretrain.loop import RECIPES, run_pretraining
 from unipoly.training.pretrain.retrieval import Retrieval, cross_modal_retrieval
 from unipoly.training.recipe import override
-from unipoly.training.runs import Run
+from unipoly.training.runs import Run, resumable_if_memory_ends
 
 FEWEST_POLYMERS = 20
 MOST_HELD_OUT = 1000
@@ -43,6 +43,7 @@ class Pretrained:
     retrieval: list[Retrieval]
 
 
+@resumable_if_memory_ends()
 def pretrain(
     polymers: Iterable[str | Job],
     output: str | Path,
@@ -63,8 +64,8 @@ def pretrain(
     """Pretrain the preset ``model`` on repeat units, given as SMILES or as jobs with facts for their captions.
 
     ``output`` must be a new or empty folder. Until the run ends its work lies in ``<output>.partial``, from which
-    ``resume`` goes on. A tenth of the polymers, at most 1,000, is held out. The shipped teachers label the
-    polymers, and are copied into the folder.
+    ``resume`` goes on. A tenth of the polymers, at most 1,000, is held out. The shipped teachers take no part in
+    training. They are copied into the folder, and a ``compact`` model's vectors carry their values.
 
     ``encoders`` maps ``smiles`` and ``text`` to a hub name or folder, and ``graph`` and ``geometry`` to a checkpoint
     file. ``complete`` gives only that many polymers a conformer and a caption, which are the costly inputs.
@@ -75,7 +76,9 @@ def pretrain(
         raise UnipolyError(f"There is no preset {model!r} to pretrain. Choose one of: {', '.join(PRESETS)}.")
     recipe = override(RECIPES[model], seed=seed, epochs=epochs, batch_size=batch_size, learning_rate=learning_rate)
     target = pick_device(device)
-    config = _config(model, sources)
+    teachers = Teachers.load(resolve_model("compact"))
+    assert teachers is not None
+    config = _config(model, sources, teachers.names)
     jobs = distinct_jobs(polymers, seed, progress)
     complete = len(jobs) if complete is None else min(complete, len(jobs))
     if complete < FEWEST_POLYMERS:
@@ -93,11 +96,9 @@ def pretrain(
     records, held_out = full + bare, min(MOST_HELD_OUT, math.ceil(len(full) / 10))
     scale = DescriptorScale.fit(DESCRIPTOR_NAMES, np.stack([each.descriptors.values for each in records[held_out:]]))
     network.config = config = replace(config, descriptors=scale)
-    teachers = Teachers.load(resolve_model("compact"))
-    assert teachers is not None
     given = {job.smiles for job in jobs if job.caption}
     captions, notes = make_captions(full, given, network.to(target), shards, seed, progress)
-    examples = make_examples(records, captions, teachers, config)
+    examples = make_examples(records, captions, config)
 
     steps, losses = run_pretraining(network, examples[held_out:], notes, recipe, run.checkpoint, progress)
     retrieval = cross_modal_retrieval(network, [example.sample for example in examples[:held_out]])
@@ -107,8 +108,9 @@ def pretrain(
     return Pretrained(run.publish(), len(records) - held_out, held_out, losses, retrieval)
 
 
-def _config(model: str, sources: Mapping[str, str]) -> ModelConfig:
+def _config(model: str, sources: Mapping[str, str], subjects: list[str]) -> ModelConfig:
     preset = PRESETS[model]
     if unknown := set(sources) - set(preset.modalities):
         raise UnipolyError(f"There is no modality {min(unknown)!r}. Choose from: {', '.join(preset.modalities)}.")
-    return replace(resolve_encoders(preset, sources), descriptors=DescriptorScale(DESCRIPTOR_NAMES))
+    config = replace(resolve_encoders(preset, sources), descriptors=DescriptorScale(DESCRIPTOR_NAMES))
+    return replace(config, subjects=subjects) if model == "compact" else config

@@ -1,11 +1,13 @@
 """The captions of pretraining, each with what it says beyond the polymer's structure."""
 
 from collections.abc import Collection, Sequence
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
 import torch
 
+from unipoly.embedding.sentences import split_sentences
 from unipoly.models.caption_space import CAPTION_AXES
 from unipoly.models.inputs import Arrays
 from unipoly.models.model import UniPoly
@@ -45,13 +47,21 @@ def make_captions(
     forms = [[next(inputs) for _ in range(1 + len(row))] for row in added]
     own = [each[0] for each, record in zip(forms, records, strict=True) if record.smiles in given]
     news = _news(_encode(lone + own, model))
-    own_news, nothing = iter(news[len(lone) :]), np.zeros(CAPTION_AXES, np.float32)
-    captions = [
-        tuple(map(Caption, each, [next(own_news) if record.smiles in given else nothing, *news[row]]))
-        for record, each, row in zip(records, forms, added, strict=True)
+    own_news = iter(news[len(lone) :])
+    captions = []
+    for record, (first, *noted), row in zip(records, forms, added, strict=True):
+        own_caption = Caption(first, next(own_news), 0) if record.smiles in given else _offline(first, record.text)
+        others = (Caption(text, news[pick], own_caption.offline) for text, pick in zip(noted, row, strict=True))
+        captions.append((own_caption, *others))
+    lookalikes = write_lookalikes(len(notes) // 4, seed)
+    return captions, [
+        *map(Caption, lone, news, repeat(0)),
+        *map(_offline, _prepare(lookalikes, model, cache, progress), lookalikes),
     ]
-    lookalikes = _prepare(write_lookalikes(len(notes) // 4, seed), model, cache, progress)
-    return captions, [*map(Caption, lone, news), *(Caption(text, nothing) for text in lookalikes)]
+
+
+def _offline(prepared: Arrays, text: str) -> Caption:
+    return Caption(prepared, np.zeros(CAPTION_AXES, np.float32), len(split_sentences(text)))
 
 
 def _prepare(texts: Sequence[str], model: UniPoly, cache: Path, progress: Progress) -> list[Arrays]:
@@ -67,8 +77,8 @@ def _prepare(texts: Sequence[str], model: UniPoly, cache: Path, progress: Progre
 @torch.no_grad()
 def _encode(items: Sequence[Arrays], model: UniPoly) -> np.ndarray:
     """Return the text encoder's own vectors [n, any], before any training."""
-    reader, encoder = Reader(model.config).inputs["text"], model.eval().branch("text").encoder
-    parts = [encoder(**model.tensors(reader.collate(batch))) for batch in batched(items, 32)]
+    reader, branch = Reader(model.config).inputs["text"], model.eval().branch("text")
+    parts = [branch(**model.tensors(reader.collate(batch)))[1] for batch in batched(items, 32)]
     return torch.cat(parts).float().cpu().numpy()
 
 

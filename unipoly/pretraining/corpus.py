@@ -14,7 +14,6 @@ from unipoly.chem.descriptors.named import DESCRIPTOR_NAMES
 from unipoly.chem.notations.registry import read_polymer
 from unipoly.errors import StructureError
 from unipoly.featurise.workers import featurise_all
-from unipoly.knowledge.teachers import Teachers
 from unipoly.models.config import ModelConfig
 from unipoly.models.inputs import Arrays
 from unipoly.models.reader import Reader
@@ -72,22 +71,15 @@ def featurise_corpus(
 
 
 def make_examples(
-    records: Sequence[Record], captions: Sequence[tuple[Caption, ...]], teachers: Teachers, config: ModelConfig
+    records: Sequence[Record], captions: Sequence[tuple[Caption, ...]], config: ModelConfig
 ) -> list[Example]:
     """Return an example for each record. ``captions`` are those of the first few."""
     samples = Reader(config).read(records, [modality for modality in config.modalities if modality != "text"])
     for sample, (own, *_) in zip(samples, captions, strict=False):
         sample["text"] = own.text
     descriptors = config.descriptors.apply([record.descriptors for record in records]) * _emphasis()
-    knowledge = np.concatenate([teachers(shard) for shard in batched(records, SHARD_SIZE)])
     counts = [record.counts for record in records]
-    return list(map(Example, samples, descriptors, counts, _standardise(knowledge), chain(captions, repeat(()))))
-
-
-def _standardise(knowledge: np.ndarray) -> np.ndarray:
-    """Return each column's z-scores, squashed by 4 tanh(z / 4) so that no far extrapolation dominates."""
-    scores = (knowledge - knowledge.mean(axis=0)) / np.maximum(knowledge.std(axis=0), 1e-9)
-    return (4 * np.tanh(scores / 4)).astype(np.float32)
+    return list(map(Example, samples, descriptors, counts, chain(captions, repeat(()))))
 
 
 def _emphasis() -> np.ndarray:

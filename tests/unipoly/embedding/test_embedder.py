@@ -58,6 +58,13 @@ def test_a_vector_is_the_same_alone_and_in_a_batch(embedder, vectors, model_reco
             np.testing.assert_allclose(alone[0], vectors[name][row], atol=2e-3)
 
 
+def test_only_the_wanted_vectors_are_computed(embedder, vectors, model_records):
+    found = embedder.compute(model_records, ["graph_vec", "caption_vec"])
+    assert set(found) == {"knowledge", "graph_vec", "text_vec", "caption_vec"}
+    for name, array in found.items():
+        np.testing.assert_allclose(array, vectors[name], atol=1e-5)
+
+
 def test_a_new_polymer_needs_no_torch(vectors):
     script = """
 import sys

@@ -10,7 +10,7 @@ from unipoly.chem.identity import canonical_smiles
 from unipoly.embedding.embedder import Embedder, resolve_model
 from unipoly.featurise import featurise
 from unipoly.knowledge.teachers import Teachers
-from unipoly.records import Job
+from unipoly.records import Facts, Job
 
 STYRENICS = [f"*CC(*)c1ccc({group})cc1" for group in ("[H]", "C", "CC", "F", "Cl", "OC")]
 ACRYLICS = [f"*CC(*)({alpha})C(=O)O{'C' * length}" for alpha in ("[H]", "C") for length in range(1, 7)]
@@ -47,9 +47,16 @@ def captioned(request, embedder, records):
 def test_a_caption_moves_fused_by_its_kind_and_leaves_fused_structure(plain, captioned):
     np.testing.assert_array_equal(captioned["fused_structure"], plain["fused_structure"])
     moves = normalize(captioned["fused"]) - normalize(plain["fused"])
-    assert np.median(np.linalg.norm(moves, axis=1)) > 0.3
+    assert np.linalg.norm(moves, axis=1).min() > 0.4
     alike = normalize(moves) @ normalize(moves).T
     assert min(alike[0::4, 2::4].mean(), alike[1::4, 3::4].mean()) > alike[0::2, 1::2].mean() + 0.1
+
+
+def test_an_offline_caption_leaves_fused_whatever_the_file_calls_the_polymer(embedder, records):
+    facts = Facts(("Lab resin 7b",), "polyvinyls, other polymers")
+    named = [featurise(Job(each.smiles, facts, make_conformer=False)) for each in records[::6]]
+    vectors = embedder.embed(records + named)
+    np.testing.assert_allclose(normalize(vectors["fused"]), normalize(vectors["fused_structure"]), atol=0.005)
 
 
 def test_a_bare_smiles_finds_its_captioned_polymer(plain, captioned):

@@ -7,7 +7,7 @@ import pytest
 from unipoly.embedding.embedder import Embedder, resolve_model
 from unipoly.errors import UnipolyError
 from unipoly.knowledge.teachers import Teachers
-from unipoly.models.folder import model_id, read_card
+from unipoly.models.folder import model_id, read_card, read_config
 from unipoly.pretraining import pretrain
 from unipoly.pretraining.corpus import described_first
 from unipoly.records import Facts, Job
@@ -29,7 +29,7 @@ def test_a_run_learns_and_writes_a_usable_folder(result):
     assert (result.polymers, result.held_out, len(result.retrieval)) == (22, 2, 20)
     assert result.losses[1]["loss"] < result.losses[0]["loss"]
     assert read_card(resolve_model(result.folder)).steps == 6
-    assert Teachers.load(result.folder).names[0] == "tg"
+    assert read_config(result.folder).subjects == Teachers.load(result.folder).names
     assert not result.folder.with_name(result.folder.name + ".partial").exists()
 
 
@@ -40,6 +40,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(result, settings, tmp_pa
 
     monkeypatch.setattr("unipoly.training.pretrain.loop.CHECKPOINT_SECONDS", 0)
     monkeypatch.delattr("unipoly.pretraining.corpus.featurise_all")  # Everything must come from the cache.
+    monkeypatch.delattr(Teachers, "__call__")  # No weight may learn from a teacher.
     with pytest.raises(KeyboardInterrupt):
         pretrain(UNITS, tmp_path / "model", **settings, progress=interrupt)
     with pytest.raises(UnipolyError, match="Add --resume"):

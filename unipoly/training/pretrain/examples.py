@@ -15,6 +15,7 @@ class Caption:
 
     text: Arrays
     news: np.ndarray  # float32 [CAPTION_AXES]: a unit vector, or zero for a caption written from the structure
+    offline: int  # How many of its first sentences were written from the structure.
 
 
 @dataclass(frozen=True)
@@ -24,5 +25,4 @@ class Example:
     sample: Sample
     descriptors: np.ndarray  # float32 [descriptors], scaled
     counts: Counts
-    knowledge: np.ndarray  # float32 [teachers], scaled, Tg first
     captions: tuple[Caption, ...] = ()  # Its own, then that with one note or another added.

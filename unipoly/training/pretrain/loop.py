@@ -20,7 +20,6 @@ from unipoly.training.optimiser import Losses, Optimiser
 from unipoly.training.pretrain.examples import Caption, Example
 from unipoly.training.pretrain.objectives import Pretraining, total_loss
 from unipoly.training.recipe import TrainingRecipe
-from unipoly.training.runs import resumable_if_memory_ends
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +30,6 @@ RECIPES = {
 }
 
 
-@resumable_if_memory_ends()
 def run_pretraining(
     model: UniPoly,
     examples: Sequence[Example],
@@ -45,7 +43,7 @@ def run_pretraining(
     Returns the number of steps, and each epoch's mean losses.
     """
     torch.manual_seed(recipe.seed)
-    module = Pretraining(model, len(examples[0].knowledge), notes).to(model.device).train()
+    module = Pretraining(model, notes).to(model.device).train()
     per_epoch = math.ceil(len(examples) / recipe.batch_size)
     total = recipe.epochs * per_epoch
     optimiser = Optimiser(module, recipe.learning_rate, total, recipe.warmup, recipe.weight_decay)

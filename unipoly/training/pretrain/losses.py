@@ -10,8 +10,6 @@ from unipoly.models.caption_space import CAPTION_PULL, CaptionSpace
 
 TEMPERATURE = 0.07
 NEIGHBOUR_TEMPERATURE = 0.1
-SIMILARITY_SHARES = {"descriptors": 0.22, "counts": 0.22, "tg": 0.46, "teachers": 0.1}
-TG_SCALE = 2.0
 
 
 def info_nce(first: Tensor, second: Tensor) -> Tensor:
@@ -39,24 +37,12 @@ def cross_modal_loss(vectors: Tensor, present: Tensor) -> Tensor:
     return torch.stack(losses).mean()
 
 
-def target_similarity(descriptors: Tensor, counts: Tensor, knowledge: Tensor) -> Tensor:
-    """Return the similarity [n, n] that fused cosines learn: a blend, by ``SIMILARITY_SHARES``, of
+def target_similarity(descriptors: Tensor, counts: Tensor) -> Tensor:
+    """Return the similarity [n, n] that the structure's cosines learn: (exp(-|x_i - x_j|² / d) + c_i · c_j) / 2.
 
-        k(descriptors), c_i · c_j, k(Tg / √TG_SCALE), k(the teachers' values)
-
-    where k(x) = exp(-|x_i - x_j|² / d) for scaled values x [n, d], and c are unit count vectors [n, buckets].
+    x are scaled descriptors [n, d], and c unit count vectors [n, buckets].
     """
-    parts = {
-        "descriptors": _kernel(descriptors),
-        "counts": counts @ counts.T,
-        "tg": _kernel(knowledge[:, :1] / TG_SCALE**0.5),
-        "teachers": _kernel(knowledge),
-    }
-    return torch.stack([share * parts[name] for name, share in SIMILARITY_SHARES.items()]).sum(dim=0)
-
-
-def _kernel(values: Tensor) -> Tensor:
-    return torch.exp(-(torch.cdist(values, values) ** 2) / values.shape[1])
+    return (torch.exp(-(torch.cdist(descriptors, descriptors) ** 2) / descriptors.shape[1]) + counts @ counts.T) / 2
 
 
 def similarity_loss(fused: Tensor, target: Tensor) -> Tensor:

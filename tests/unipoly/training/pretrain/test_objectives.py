@@ -38,14 +38,9 @@ def test_the_similarity_loss_is_zero_only_at_its_target():
     assert similarity_loss(vectors.flip(0), vectors @ vectors.T).item() > 1
 
 
-def test_tg_counts_for_more_than_another_teacher_and_structure_still_counts():
-    knowledge = torch.zeros(4, 20)
-    knowledge[1, 0] = knowledge[2, 5] = 1.0
-    descriptors, counts = torch.zeros(4, 8), torch.eye(2)[[0, 0, 0, 1]]
-    descriptors[3] = 1.0
-    same, other_tg, other_subject, other_structure = target_similarity(descriptors, counts, knowledge)[0].tolist()
-    assert same == pytest.approx(1)
-    assert same > other_subject > other_tg > other_structure
+def test_descriptors_and_counts_each_make_half_of_the_target():
+    descriptors, counts = torch.tensor([[0.0], [0.0], [9.0], [9.0]]), torch.eye(2)[[0, 1, 0, 1]]
+    assert target_similarity(descriptors, counts)[0].tolist() == pytest.approx([1, 0.5, 0.5, 0])
 
 
 def test_the_caption_loss_is_zero_only_for_a_move_by_the_news():
