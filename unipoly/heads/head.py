@@ -10,6 +10,7 @@ from unipoly.heads.estimator import Estimates, HeadRecipe, Predictor
 from unipoly.heads.features.inputs import Inputs
 from unipoly.heads.known.helped import fit_helped
 from unipoly.heads.vetting import Vetted, vet
+from unipoly.heads.vetting.probe import Probe
 from unipoly.labels.forecast import Forecast
 from unipoly.labels.target import Target
 
@@ -60,7 +61,8 @@ class Problem:
     @cached_property
     def vetted(self) -> Vetted:
         """The scale, bounds and slips of these labels."""
-        return vet(self.recipe, self.target, self.inputs, self.values)
+        probe = Probe(self.inputs, self.recipe.features, self.recipe.conditions)
+        return vet(self.target, self.values, probe, self.recipe.scale, self.recipe.keep_slips)
 
     def fit(self, curves: bool = True) -> Head:
         """Fit to the rows that are no slips. ``curves`` serve only polymers that are among them."""

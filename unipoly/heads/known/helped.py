@@ -21,6 +21,7 @@ from unipoly.heads.known.gaussian import Gaussian, rows_by_pattern
 from unipoly.heads.uncertainty.conformal import Calibration, error_weights
 from unipoly.heads.uncertainty.domain import Domain
 from unipoly.heads.vetting import vet
+from unipoly.heads.vetting.probe import Probe
 from unipoly.labels.conditions import Variable
 from unipoly.labels.polymers import number_distinct, polymer_marks
 from unipoly.labels.scores import beats_the_mean
@@ -44,8 +45,8 @@ class Helper:
     @classmethod
     def of(cls, recipe: HeadRecipe, target: Target, inputs: Inputs, values: np.ndarray) -> "Helper":
         """Fit to every polymer that has the helper. The labels of the property that it helps play no part."""
-        recipe = replace(recipe, conditions=(), prior=None, scale="auto")
-        vetted = vet(recipe, target, inputs, values)
+        recipe = replace(recipe, conditions=(), prior=None)
+        vetted = vet(target, values, Probe(inputs, recipe.features), keep_slips=recipe.keep_slips)
         kept = inputs.take(vetted.kept)
         regressor, left_out = _fit_process(recipe, kept, vetted.target.to_model_scale(values[vetted.kept]))
         by_smiles = dict(zip(kept.smiles, left_out.tolist(), strict=True))

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from unipoly.heads.estimator import HeadRecipe
-from unipoly.heads.features.inputs import Inputs
 from unipoly.heads.vetting.probe import Probe
 from unipoly.heads.vetting.scales import best_scale
 from unipoly.heads.vetting.slips import Suspects
@@ -23,14 +21,14 @@ class Vetted:
     expected: np.ndarray  # float [slips]: what the other labels suggest for each, in the stored unit
 
 
-def vet(recipe: HeadRecipe, target: Target, inputs: Inputs, values: np.ndarray) -> Vetted:
+def vet(target: Target, values: np.ndarray, probe: Probe, scale: str = "auto", keep_slips: bool = False) -> Vetted:
     """Judge ``values``, which are in the stored unit. Slips are told on the scale of the labels beyond doubt."""
-    probe, everything = Probe(inputs, recipe.features, recipe.conditions), np.arange(len(values))
-    suspects = Suspects.none(values) if recipe.keep_slips else Suspects.of(target, values, probe)
-    chosen = best_scale(target, values, np.delete(everything, suspects.rows), probe, recipe.scale)
+    everything = np.arange(len(values))
+    suspects = Suspects.none(values) if keep_slips else Suspects.of(target, values, probe)
+    chosen = best_scale(target, values, np.delete(everything, suspects.rows), probe, scale)
     is_slip = suspects.confirmed(chosen, probe)
     kept = np.delete(everything, suspects.rows[is_slip])
     if not is_slip.all():
-        chosen = best_scale(target, values, kept, probe, recipe.scale)
+        chosen = best_scale(target, values, kept, probe, scale)
     chosen = chosen.bounded(likely_bounds(chosen, values[kept], tolerance=0), values[kept])
     return Vetted(chosen, kept, suspects.rows[is_slip], suspects.expected[is_slip])

@@ -1,6 +1,7 @@
 """Labelled polymers for finetuning."""
 
 import hashlib
+import logging
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,14 +12,19 @@ from unipoly.errors import UnipolyError
 from unipoly.heads.features.conditions.scaling import ConditionScaling
 from unipoly.heads.features.design import FURTHEST
 from unipoly.heads.features.inputs import Inputs, stack_counts
+from unipoly.heads.vetting import vet
+from unipoly.heads.vetting.probe import Probe
 from unipoly.labels.conditions import Variable
 from unipoly.labels.polymers import number_distinct
 from unipoly.labels.target import Target
 from unipoly.models.reader import Reader, Sample
-from unipoly.records import Record
+from unipoly.records import Descriptors, Record
 from unipoly.support.batching import batched
 from unipoly.support.progress import Progress
 
+logger = logging.getLogger(__name__)
+
+_SLIP = "Left out as a likely slip: %s of %s is %.6g. 'check' names its file and row."
 FEWEST_LABELS = 30
 READ_AT_ONCE = 256
 
@@ -76,6 +82,27 @@ class Dataset:
             if np.ptp(values) == 0:
                 raise UnipolyError(f"Every polymer has the same {target.name}. Choose a property that varies.")
         return unseen
+
+    def vetted(self, tested: np.ndarray) -> "Dataset":
+        """With scales and bounds chosen as for a head, and without slips. The ``tested`` rows decide nothing else."""
+        rows = [record.descriptors for record in self.records]
+        inputs = self.inputs.with_blocks({"descriptors": Descriptors.stack(rows, rows[0].names)})
+        targets, labels = [], np.full_like(self.labels, np.nan)
+        for column, target in enumerate(self.targets):
+            values = target.to_stored_unit(self.labels[:, column])
+            every = np.flatnonzero(np.isfinite(values))
+            learned = every[~tested[every]]
+            own, overall = (
+                vet(target, values[each], Probe(inputs.take(each), ("descriptors", "counts"), self.variables))
+                for each in (learned, every)
+            )
+            kept = np.r_[learned[own.kept], every[overall.kept][tested[every[overall.kept]]]]
+            for row in np.setdiff1d(every, kept):
+                logger.warning(_SLIP, target.name, self.records[row].smiles, values[row])
+            with np.errstate(divide="ignore", invalid="ignore"):
+                labels[kept, column] = own.target.to_model_scale(values[kept])
+            targets.append(own.target)
+        return replace(self, targets=targets, labels=np.where(np.isfinite(labels), labels, np.nan))
 
     def read(self, reader: Reader, progress: Progress) -> list[Sample]:
         """Prepare every polymer's inputs."""

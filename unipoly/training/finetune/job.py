@@ -59,6 +59,7 @@ def run_finetuning(
     roles = assign_roles(
         dataset.labels, dataset.polymers, dataset.targets, dataset.unseen(card.trained_on), recipe.seed
     )
+    dataset = dataset.vetted(roles == TEST)
     model = load_model(start).to(pick_device(device))
     reader = Reader(model.config, device)
     samples = dataset.read(reader, progress)
@@ -86,7 +87,8 @@ def run_finetuning(
         judged = _Judged(dataset, roles, column, predicted[:, :, column])
         scale = float(centres[column]), float(spreads[column])
         outputs[target.name] = Output(
-            target.unit, target.log, list(target.possible), *scale, judged.domain, judged.calibration, scaling, optional
+            *(target.unit, target.log, list(target.possible), *scale, judged.domain, judged.calibration),
+            *(scaling, optional, target.offset, list(target.margins)),
         )
         scores.append(judged.test_score(fitted.best_epoch))
 

@@ -46,6 +46,8 @@ class Output:
     calibration: Calibration
     conditions: ConditionScaling = field(default_factory=ConditionScaling)  # The same for every property.
     optional: list[str] = field(default_factory=list)  # The second molecules that some rows had none of.
+    offset: float = 0.0  # These two are as in ``Target``.
+    margins: list[float] = field(default_factory=lambda: [0.0, 0.0])
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,8 @@ class FinetunedModel:
         scores, _ = self._regressor.predict(self._reader.read(records), self._reader, scaled)
         value = scores[:, self.properties.index(property)].astype(float) * output.spread + output.centre
         novelty, in_domain = output.domain.judge(inputs)
-        target = Target(property, output.unit, output.log, (output.possible[0], output.possible[1]))
+        (least, most), (below, above) = output.possible, output.margins
+        target = Target(property, output.unit, output.log, (least, most), output.offset, (below, above))
         forecast = Forecast(target, value, output.calibration.half_widths(novelty))
         return Predictions(**forecast.interval(), in_domain=in_domain, unit=output.unit, forecast=forecast)
 

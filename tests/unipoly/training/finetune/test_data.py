@@ -62,3 +62,14 @@ def test_too_few_or_constant_labels_are_refused():
     constant.labels[:] = 1.0
     with pytest.raises(UnipolyError, match="same p0"):
         constant.unseen([])
+
+
+def test_slips_are_left_out_and_test_labels_choose_no_scale(model_records):
+    records = model_records * 5
+    gaps = 5 + np.arange(len(records)) % len(model_records) / 10
+    tested = np.arange(len(records)) >= 4 * len(model_records)
+    wide = np.where(tested, gaps * 30, gaps)
+    gaps[0] *= 1000
+    data = Dataset(records, [Target("gap"), Target("wide")], np.c_[gaps, wide], [""] * len(records)).vetted(tested)
+    assert np.flatnonzero(np.isnan(data.labels[:, 0])).tolist() == [0]
+    assert [(target.log, target.possible[0]) for target in data.targets] == [(False, 0), (False, 0)]
