@@ -1,4 +1,4 @@
-# Each target sets up what it needs in .venv: `demo` the product alone, the others also torch and the developer tools.
+# Each target sets up what it needs in .venv: `demo` the product alone, the others also Ray and the developer tools.
 # Python 3.11 or newer must be installed.
 PYTHON ?= python3
 BIN := .venv/bin

@@ -16,7 +16,6 @@ from unipoly.featurise.many import featurise_many
 from unipoly.models.folder import model_id
 from unipoly.models.modalities import VECTORS
 from unipoly.records import Job
-from unipoly.support.extras import naming_what_to_install
 
 
 class PolymerEmbedder(TransformerMixin, BaseEstimator):
@@ -55,8 +54,7 @@ class PolymerEmbedder(TransformerMixin, BaseEstimator):
         records = featurise_many([Job(smiles) for smiles in position], workers)
         chunks = embed_records(records, embedder, [self.vector])
         empty = np.empty((0, embedder.config.width), np.float32)
-        with naming_what_to_install():
-            vectors = np.concatenate([empty, *(vectors[self.vector] for _, vectors in chunks)])
+        vectors = np.concatenate([empty, *(vectors[self.vector] for _, vectors in chunks)])
         return vectors[[position[smiles] for smiles in canonicals]]
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Run ingest's model stage, pretraining and finetuning on a GPU and on the CPU, and compare their results and speed.
 
-    python benchmarks/gpu_check prepare FOLDER    # where the package is installed, with its torch extra
+    python benchmarks/gpu_check prepare FOLDER    # where the package is installed
     python benchmarks/gpu_check run FOLDER        # in a copy of the checkout, on the machine with the GPU
 
 `run` needs no network and no install of this package. It imports torch, torch-geometric, transformers and onnxruntime,

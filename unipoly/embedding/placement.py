@@ -7,7 +7,6 @@ from importlib.metadata import version
 import numpy as np
 
 from unipoly.models.inputs import Arrays
-from unipoly.support.extras import has_extra
 
 Runner = Callable[[Arrays], Sequence[np.ndarray]]
 """Runs one network on its named inputs, and returns its outputs as float32."""
@@ -19,8 +18,7 @@ class Placement:
     """Where one network's work goes.
 
     Finding an accelerator means importing torch, which takes longer than a small job on the CPU. So ``auto`` stays
-    on the CPU until it has been given ``WORTH_AN_ACCELERATOR`` polymers, and for good without torch or with a
-    CPU build of it.
+    on the CPU until it has been given ``WORTH_AN_ACCELERATOR`` polymers, and for good with a CPU build of torch.
     """
 
     def __init__(self, device: str) -> None:
@@ -41,7 +39,7 @@ class Placement:
 
 @cache
 def _has_cpu_only() -> bool:
-    return not has_extra("torch") or version("torch").endswith("+cpu")
+    return version("torch").endswith("+cpu")
 
 
 def batch_budget(device: str) -> int:

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 from unipoly.errors import UnipolyError
 
-EXTRAS = {"torch": ("torch", "torch_geometric", "transformers"), "ray": ("ray",)}
+EXTRAS = {"ray": ("ray",)}
 """The modules that each optional part of ``pyproject.toml`` brings."""
 
 

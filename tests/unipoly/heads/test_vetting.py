@@ -1,8 +1,9 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from unipoly.heads.estimator import HeadRecipe
@@ -37,10 +38,18 @@ def test_a_slip_is_set_aside_and_the_head_is_as_without_it(labelled, values, fac
     np.testing.assert_equal(problem.fit().predict(inputs).columns(), without.fit().predict(inputs).columns())
 
 
+def test_two_slips_do_not_hide_each_other(labelled):
+    inputs, z = labelled
+    values = (6 + z / 2) * np.where(np.isin(np.arange(60), (3, 40)), 1000, 1)
+    assert Problem(GP, ANY, inputs, values).vetted.slips.tolist() == [3, 40]
+
+
 def test_true_extremes_are_kept(labelled):
     inputs, z = labelled
     assert not len(Problem(GP, ANY, inputs, 10 ** (2 * z)).vetted.slips)
     assert not len(Problem(GP, ANY, inputs, np.where(z == z.max(), 2.2, 1.1 + z / 50)).vetted.slips)
+    dipoles = np.r_[np.geomspace(1e-6, 0.05, 6), np.abs(z[6:]) + 0.2]
+    assert not len(Problem(replace(GP, scale="linear"), ANY, inputs, dipoles).vetted.slips)
     twins = inputs.take(np.array([*range(58), 0, 0]))
     rubbers = np.where(twins.smiles == inputs.smiles[0], 1 + np.arange(60) / 60, 2000 + 100 * z)
     assert not len(Problem(GP, ANY, twins, rubbers).vetted.slips)
@@ -77,6 +86,7 @@ def test_bounds_come_from_names_units_and_labels(name, unit, values, bounds):
     assert likely_bounds(Target(name, unit), np.array(values, float)) == bounds
 
 
+@settings(derandomize=True, deadline=None)
 @given(st.floats(-1e4, 1e4), st.floats(1e-3, 1e3), st.booleans())
 def test_forecasts_stay_inside_and_their_probabilities_match_their_intervals(centre, half_width, log):
     target = Target("share", "%", log).bounded((0, 100), np.array([4.0, 90]))

@@ -1,4 +1,4 @@
-"""What can be simulated of macOS, and of an install without torch."""
+"""What can be simulated of macOS, and what an install needs."""
 
 import os
 import subprocess
@@ -25,17 +25,9 @@ print({pool["num_threads"] for pool in threadpoolctl.threadpool_info() if pool["
 
 WITHOUT_TORCH = """
 import sys
-from unipoly.embedding import placement
-from unipoly.errors import UnipolyError
 from unipoly_store import PolymerStore
-placement.WORTH_AN_ACCELERATOR = 0
 store = PolymerStore(sys.argv[1])
 print(len(store.search("*CCCCCCCCCCS*", k=2)), len(store.search(text="a clear film", k=2)))
-for job in (lambda: store.finetune("tg"), lambda: store.train("tg", head="fusion")):
-    try:
-        job()
-    except UnipolyError as error:
-        print(error)
 """
 
 
@@ -49,11 +41,15 @@ def test_a_missing_openmp_library_is_named():
         raise OSError("dlopen(lib_lightgbm.dylib, 0x0006): Library not loaded: @rpath/libomp.dylib")
 
 
-def test_without_torch_new_polymers_are_embedded_and_training_names_the_extra(own_store, lacking):
+def test_a_first_search_on_a_cpu_imports_no_torch(own_store, lacking):
     script = lacking("torch", "torch_geometric", "transformers", "onnx", "lancedb") + WITHOUT_TORCH
     lines = subprocess.check_output([sys.executable, "-c", script, own_store.path], text=True).splitlines()
     assert lines[0] == "2 2"
-    assert ['pip install ".[torch]"' in line for line in lines[1:]] == [True, True]
+
+
+def test_a_missing_extra_is_named():
+    with pytest.raises(UnipolyError, match=r"\.\[ray\]"), naming_what_to_install():
+        raise ModuleNotFoundError(name="ray.data")
 
 
 def test_another_missing_module_is_no_users_mistake():

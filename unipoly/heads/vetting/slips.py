@@ -55,7 +55,8 @@ class Suspects:
         expected = probe.expected(sizes, trusted, everything)
         off, sizes_off = np.abs(sizes - expected)[rows], sizes[rows]
         surprise = off / _deviation(sizes - expected)
-        gap = np.maximum(sizes_off - sizes[trusted].max(), sizes[trusted].min() - sizes_off)
+        ranked = np.sort(sizes)
+        gap = np.maximum(sizes_off - ranked[-2], ranked[1] - sizes_off)  # Positive only for the highest or lowest.
         witnesses, similarities = probe.neighbours(rows, WITNESSES)
         is_backed = (np.abs(sizes[witnesses] - sizes_off[:, None]) < off[:, None] / 3) & (similarities > 0)
         has_like = similarities[:, 0] >= LIKE
