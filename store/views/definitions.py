@@ -104,7 +104,7 @@ WITH exact AS (
     FROM exact GROUP BY polymer_id, property, log, unit
 ), replicates AS (
     SELECT polymer_id, property, setting, count(*) OVER (PARTITION BY polymer_id, property) AS settings,
-           max(x) - min(x) > CASE WHEN log THEN 2 WHEN unit = 'K' THEN 50
+           max(x) - min(x) > CASE WHEN log THEN 2 WHEN unit IN ('K', '°C') THEN 50 WHEN unit = '°F' THEN 90
                WHEN property = 'density' THEN 0.15 * median(x) ELSE 0.5 * abs(median(x)) END AS conflict
     FROM exact GROUP BY polymer_id, property, setting, log, unit
 ), varied AS (

@@ -18,7 +18,7 @@ PATIENCE = 5.0  # Seconds.
 @contextmanager
 def atomic_path(path: str | Path) -> Iterator[Path]:
     """Give a temporary path with the same suffix, which replaces ``path`` if the block succeeds."""
-    path = Path(path)
+    path = Path(path).expanduser()
     if not path.parent.is_dir():
         raise UnipolyError(f"The folder {path.parent} does not exist. Create it, or write somewhere else.")
     temporary = path.with_name(f".{secrets.token_hex(4)}.{path.name}")

@@ -19,6 +19,7 @@ from unipoly_store.views.where.vocabulary import Meaning, Vocabulary
 from unipoly_store.views.wide import property_columns, wide_joins
 
 _OF_POLYMERS = (names.MEASURED, names.DESCRIPTOR)
+_SETTING = "stored setting"  # With a space, as a user's condition or property may be called "setting".
 _CIRCULAR = "predictions rest on the measurements that it would pick"
 
 
@@ -46,7 +47,7 @@ def polymers_where(connection: Connection, state: State, where: Where) -> Iterat
 def measurements_where(
     connection: Connection, state: State, entry: Property, where: Where
 ) -> Iterator[duckdb.DuckDBPyRelation]:
-    """The exact measurements of one property that meet it, with their ``setting``."""
+    """``polymer_id``, ``property``, ``value`` and ``setting`` of the property's exact measurements that meet it."""
     vocabulary = Vocabulary()
     vocabulary.add(names.measurement_names(_alike(state, entry)))
     _add_polymer(vocabulary, state)
@@ -59,7 +60,8 @@ def measurements_where(
     query = f"{_measurements(connection, state, vocabulary, where)} JOIN polymers USING (polymer_id){joins}"
     add_embed_function(connection, state)
     with where.sql(vocabulary) as condition:
-        yield connection.sql(f"{query} WHERE property = {literal(entry.name)} AND {IS_EXACT}").filter(condition)
+        rows = connection.sql(f"{query} WHERE property = {literal(entry.name)} AND {IS_EXACT}").filter(condition)
+        yield rows.select(f"polymer_id, property, value, {identifier(_SETTING)} AS setting")
 
 
 def _alike(state: State, entry: Property) -> list[Property]:
@@ -93,12 +95,13 @@ def _settings(state: State) -> dict[str, Setting]:
 
 def _measurements(connection: Connection, state: State, vocabulary: Vocabulary, where: Where) -> str:
     """A FROM clause with a row for each measurement, and a column for each condition that is named."""
+    rows = f"FROM (SELECT * RENAME (setting AS {identifier(_SETTING)}) FROM ({MEASUREMENTS_WITH_SETTINGS}))"
     if not (wanted := vocabulary.among(where.words, names.CONDITION)):
-        return f"FROM ({MEASUREMENTS_WITH_SETTINGS})"
+        return rows
     settings = _settings(state)
     columns = {name: condition_column(settings.values(), vocabulary.names[name]) for name in wanted}
-    connection.register("named_conditions", pa.table({"setting": pa.array(settings, pa.string()), **columns}))
-    return f"FROM ({MEASUREMENTS_WITH_SETTINGS}) JOIN named_conditions USING (setting)"
+    connection.register("named_conditions", pa.table({_SETTING: pa.array(settings, pa.string()), **columns}))
+    return f"{rows} JOIN named_conditions USING ({identifier(_SETTING)})"
 
 
 def condition_column(settings: Collection[Setting], meaning: Meaning) -> pa.Array:

@@ -48,3 +48,10 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     with pytest.raises(UnipolyError, match="too long"):
         write_table(pa.table({"text": ["x" * 40_000]}), path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_a_path_may_start_at_the_home_folder(example_store, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    rows = example_store.export("~/polymers.csv")
+    assert len((tmp_path / "polymers.csv").read_text(encoding="utf-8").splitlines()) == rows + 1

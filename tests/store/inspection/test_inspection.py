@@ -110,3 +110,11 @@ def test_check_finds_a_lost_file(own_store):
     (finding,) = own_store.check().to_pylist()
     assert finding["kind"] == "integrity"
     assert finding["detail"].startswith("reports")
+
+
+@pytest.mark.parametrize(("unit", "near", "far"), [("°C", (1, 5), (150, 210)), ("°F", (34, 110), (300, 400))])
+def test_temperatures_conflict_at_50_k_in_any_unit(own_store, write_csv, unit, near, far):
+    rows = [f"{smiles},{value}" for smiles, values in (("*CC(*)C", near), ("*CC(*)Cl", far)) for value in values]
+    own_store.ingest(write_csv("tc.csv", "\n".join([f"smiles,Tc ({unit})", *rows])))
+    found = own_store.sql("SELECT min, conflict FROM property_stats WHERE property = 'tc' ORDER BY min")
+    assert found.to_pydict() == {"min": [near[0], far[0]], "conflict": [False, True]}

@@ -148,6 +148,13 @@ def test_one_condition_serves_polymers_and_measurements(samples, where, values):
     assert samples.search(where=f"property = 'swelling' AND {where}")["polymer_id"].to_pylist() == chosen.ids
 
 
+def test_a_condition_may_be_called_setting(own_store):
+    rows = pd.DataFrame({"smiles": [PS, PE], "Setting": ["fast", "slow"], "haze": [1, 2]})
+    own_store.ingest(rows, columns={"Setting": "condition"})
+    assert own_store.features("haze", "descriptors", where="setting = 'slow'").y.tolist() == [2]
+    assert own_store.search(where="setting = 'fast'")["smiles"].to_pylist() == [PS]
+
+
 def test_predictions_know_the_same_names_for_new_polymers(samples, caplog):
     frame = pd.DataFrame({"smiles": [PS, NEW, NEW_WITH_F, "junk", f"{PS} 50 mol% + {PE} 50 mol%"]})
     frame["Price"], frame["Bath (°C)"] = ["1.50", "10.0", "2,5", "", "on request"], [10, 20, 30, 40, 50]
