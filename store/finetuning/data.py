@@ -16,7 +16,7 @@ from unipoly.training.finetune.loop import RECIPES, FinetuneRecipe
 from unipoly.training.recipe import override
 from unipoly_store.learning.conditions import as_columns
 from unipoly_store.learning.labels import label_matrix, read_labels
-from unipoly_store.learning.variables import Choice, choose_variables, describe_labels, warn_of_taught_vectors
+from unipoly_store.learning.variables import Choice, choose_variables, describe_labels
 from unipoly_store.schemas.properties import Property
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.rows import stored_jobs
@@ -52,7 +52,6 @@ def read_dataset(
     labels = [read_labels(state, entry, where, variables) for entry in entries]
     for one in labels:
         describe_labels(state, one)
-        warn_of_taught_vectors(state, one.target.name)
     samples = sorted({sample for one in labels for sample in one.samples}, key=lambda each: (each[0], repr(each[1])))
     ids = list(dict.fromkeys(polymer_id for polymer_id, _ in samples))
     records, bare_texts = {}, {}

@@ -23,7 +23,7 @@ from unipoly_store.learning.conditions import as_columns
 from unipoly_store.learning.dataset import stored_inputs
 from unipoly_store.learning.labels import Labels, read_labels, target_of
 from unipoly_store.learning.slips import Slip, describe_slips
-from unipoly_store.learning.variables import choose_variables, warn_of_taught_vectors
+from unipoly_store.learning.variables import choose_variables
 from unipoly_store.schemas.properties import BUILTIN
 from unipoly_store.storage.state import State
 from unipoly_store.vectors.compute import store_embedder
@@ -74,7 +74,6 @@ def read_problem(state: State, recipe: HeadRecipe, labels: Labels, features: Sha
     if KNOWLEDGE in recipe.features and name in BUILTIN and name in state.space.subjects:  # Their units are fixed.
         recipe = replace(recipe, prior=state.space.subjects.index(name))
     if set(recipe.features) & set(VECTORS):
-        warn_of_taught_vectors(state, name)
         recipe = replace(recipe, seen=_seen_by_model(state, labels, inputs))
     return replace(problem, recipe=recipe, inputs=inputs)
 

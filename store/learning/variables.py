@@ -129,13 +129,3 @@ def describe_labels(state: State, labels: Labels) -> None:
         ((unknown,),) = connection.execute(query, [name]).fetchall()
     if unknown:
         logger.warning("%s copolymers with %s are left out, since their shares are unknown.", f"{unknown:,}", name)
-
-
-def warn_of_taught_vectors(state: State, name: str) -> None:
-    """For a score that rests on the model's vectors, which keep a trace of the labels that its teachers learned."""
-    if {name, f"md_{name}"} & set(state.space.subjects):
-        logger.warning(
-            "The model's vectors were pretrained on teachers that learned open values of %s. For well-known polymers "
-            "and public data, this score is optimistic. Only descriptors, counts and knowledge are blind to a label.",
-            name,
-        )

@@ -66,10 +66,3 @@ def test_a_head_fitted_without_scoring_is_the_same_head(own_store, tmp_path):
     assert own_store.info()["heads"][0][0]["r2"].as_py() is None
     own_store.report(tmp_path / "report.html")
     assert not [row for row in own_store.check().to_pylist() if "head" in str(row.values())]
-
-
-def test_a_score_on_vectors_says_when_teachers_learned_the_property(own_store, caplog):
-    own_store.train("density", head="gp", cv=2, compare=False, save=False)
-    assert "optimistic" not in caplog.text
-    own_store.train("density", head="gp", features="fused_structure", cv=2, compare=False, save=False)
-    assert "optimistic" in caplog.text

@@ -75,8 +75,9 @@ def boost(
     root = len(targets) ** 0.5
     size = {"num_leaves": int(np.clip(root / 2, 4, 96)), "min_data_in_leaf": int(np.clip(root / 5, 2, 5))}
     rounds, fitting = 9 * root, {**settings, **size, "seed": seed}
-    if rounds < USUAL_ROUNDS:
-        rounds = USUAL_ROUNDS / HASTE
+    is_hasty, rounds = rounds < USUAL_ROUNDS and effort == 1, max(rounds, USUAL_ROUNDS)
+    if is_hasty:
+        rounds /= HASTE
         fitting |= {"max_bin": 31, "learning_rate": HASTE * cast(float, settings["learning_rate"])}
     rounds = int(effort * min(rounds, MOST_ROUNDS))
     return lightgbm.train(fitting, lightgbm.Dataset(table, targets), rounds, keep_training_booster=True)
