@@ -23,7 +23,7 @@ from unipoly_store.cli.output.progress import progress_bars
 @caption_options
 @options.device_option
 @options.workers_option
-@click.option("--ray", metavar="ADDRESS", help="Compute on this Ray cluster.")
+@options.ray_option
 @options.store_option
 @options.format_option
 def ingest(**arguments: Any) -> None:

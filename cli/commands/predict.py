@@ -57,6 +57,7 @@ if TYPE_CHECKING:
 @reading_options
 @options.device_option
 @options.workers_option
+@options.ray_option
 @options.celsius_option
 @options.store_option
 @options.format_option
@@ -101,12 +102,12 @@ def _csv_printer() -> Callable[["pa.Table"], None]:
     """Prints each chunk as soon as it is predicted, under one header."""
     from unipoly_store.export.tables import write_csv
 
-    first = True
+    first, stdout = True, sys.stdout  # While Ray is connected, ``sys.stdout`` leads to stderr.
 
     def show(chunk: "pa.Table") -> None:
         nonlocal first
-        write_csv(in_chosen_units(chunk), sys.stdout, header=first)
-        sys.stdout.flush()
+        write_csv(in_chosen_units(chunk), stdout, header=first)
+        stdout.flush()
         first = False
 
     return show

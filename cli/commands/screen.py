@@ -13,7 +13,9 @@ from unipoly_store.cli.output.shortlist import check_output, emit_shortlist
 @click.command()
 @goal_options
 @click.option("--top", type=click.IntRange(min=1), metavar="N", help="Keep the best N.  [default: all]")
+@click.option("--exhaustive", is_flag=True, help="Predict every candidate. Let no quick first model drop any.")
 @output_option
+@options.ray_option
 @pool_options
 def screen(output: str | None, **arguments: Any) -> None:
     """Rank the candidates that are predicted to meet every want.

@@ -91,6 +91,7 @@ device_option = click.option(
 workers_option = click.option(
     "--workers", type=click.IntRange(min=1), help="Processes for the RDKit work.  [default: one for each CPU]"
 )
+ray_option = click.option("--ray", metavar="ADDRESS", help="Compute on this Ray cluster.")
 snapshot_option = click.option("--snapshot", metavar="NAME", help="Read this snapshot instead of the present state.")
 
 

@@ -1,7 +1,8 @@
 """Where candidates come from: a file or table, a sweep of compositions, a list of monomers, or the store."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 import pyarrow as pa
@@ -9,16 +10,34 @@ import pyarrow as pa
 from unipoly.errors import UnipolyError
 from unipoly_store.deciding.chunks import Chunk
 from unipoly_store.deciding.options import Options
-from unipoly_store.learning.candidates import file_candidates, own_table, stored_candidates
+from unipoly_store.learning.candidates import Unnamed, file_rows, identified, own_table, stored_candidates
 from unipoly_store.reading.formats.frames import Data
 from unipoly_store.reading.listing import ReadingOptions
 from unipoly_store.storage.state import State
 
 
-def open_pool(
-    state: State, file: Data | Sequence[str] | None, conditions: bool, options: Options
-) -> tuple[Iterator[Chunk], int | None]:
-    """The candidates in chunks, and their number where it is known. ``file`` may be a list of structures."""
+@dataclass(frozen=True)
+class Pool:
+    """The candidates: a file's ``rows``, which have no identity yet, or else ``chunks``."""
+
+    rows: Iterator[Unnamed] | None = None
+    chunks: Iterable[Chunk] = ()
+    total: int | None = None
+
+    def after(self, done: int) -> "Pool":
+        """Without the first ``done`` candidates, which end with a chunk."""
+
+        def later() -> Iterator[Chunk]:
+            passed = 0
+            for chunk in self.chunks:
+                if (passed := passed + len(chunk)) > done:
+                    yield chunk
+
+        return Pool(self.rows and islice(self.rows, done, None), later(), self.total)
+
+
+def open_pool(state: State, file: Data | Sequence[str] | None, conditions: bool, options: Options) -> Pool:
+    """``file`` may be a list of structures."""
     mix, shelf, step = options.get("mix"), options.get("monomers"), options.get("step")
     if sum(each is not None for each in (file, mix, shelf)) > 1:
         raise UnipolyError("Give one of a file, --mix and --monomers, or none of them for the store's polymers.")
@@ -33,10 +52,9 @@ def open_pool(
     }
     if file is not None:
         data: Any = pa.table({"input": pa.array(file, pa.string())}) if isinstance(file, list | tuple) else file
-        chunks = file_candidates(state, data, conditions, reading, keep=True, workers=options.get("workers"))
-        return (Chunk([replace(each, own=None) for each in chunk], own_table(chunk)) for chunk in chunks), None
+        return Pool(file_rows(data, conditions, reading, keep=True))
     if mix is None and shelf is None:
-        return _stored(state), state.count("polymers")
+        return Pool(None, _stored(state), state.count("polymers"))
     from unipoly_store.deciding.mix import mix_chunks
     from unipoly_store.deciding.shelf import shelf_chunks
     from unipoly_store.reading.options import Options as Reading
@@ -44,8 +62,14 @@ def open_pool(
 
     monomers = Monomers(Reading(**reading))
     if shelf is not None:
-        return shelf_chunks(state, shelf, monomers), None
-    return mix_chunks(state, mix or "", step, reading["shares"] or "mol", monomers)
+        return Pool(None, shelf_chunks(state, shelf, monomers))
+    return Pool(None, *mix_chunks(state, mix or "", step, reading["shares"] or "mol", monomers))
+
+
+def named_chunks(state: State, rows: Iterable[Unnamed], options: Options, size: int | None = None) -> Iterator[Chunk]:
+    """Rows of a file, with their identities."""
+    for chunk in identified(state, rows, options.get("workers"), size):
+        yield Chunk([replace(each, own=None) for each in chunk], own_table(chunk))
 
 
 def _stored(state: State) -> Iterator[Chunk]:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 import pyarrow as pa
 
-from unipoly.deciding.accessibility import sa_score
+from unipoly.deciding.accessibility import sa_scores
 from unipoly_store.deciding.evidence import measured_columns
 from unipoly_store.deciding.layout import SUMMARY
 from unipoly_store.deciding.shortlist import Survivors
@@ -46,7 +46,7 @@ def screen_table(sieve: Sieve, best: Survivors, ranks: np.ndarray, said: str) ->
 
 def result_table(sieve: Sieve, rows: Survivors, before: Added, after: Added, title: str, said: str) -> pa.Table:
     """The input columns, the predictions, ``before``, the accessibility, ``after`` and the conditions."""
-    scores = {pa.field(SA_SCORE, pa.float64()): [sa_score(key) for key in rows.facts["key"].to_pylist()]}
+    scores = {pa.field(SA_SCORE, pa.float64()): sa_scores(rows.facts["key"].to_pylist(), sieve.options.get("workers"))}
     conditions = {pa.field("conditions", pa.string()): rows.facts["conditions"]} if sieve.reads_conditions else {}
     table = rows.columns
     for field, values in {**before, **scores, **after, **conditions}.items():

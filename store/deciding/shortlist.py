@@ -15,6 +15,7 @@ _ROOM = 20_000  # Rows that are held before any is dropped.
 _FACTS = pa.schema(
     [
         *((name, pa.string()) for name in ("key", "polymer_id", "conditions")),
+        ("place", pa.int64()),
         ("probability", pa.float64()),
         ("in_domain", pa.bool_()),
     ]
@@ -40,8 +41,9 @@ class Survivors:
 
     @classmethod
     def of(cls, predicted: Predicted, probability: np.ndarray, costs: np.ndarray) -> "Survivors":
-        keys, ids = ([getattr(each, name) for each in predicted.chunk.candidates] for name in ("key", "polymer_id"))
-        facts = pa.table([keys, ids, predicted.conditions, probability, predicted.in_domain], schema=_FACTS)
+        candidates = predicted.chunk.candidates
+        keys, ids, places = ([getattr(each, name) for each in candidates] for name in ("key", "polymer_id", "place"))
+        facts = pa.table([keys, ids, predicted.conditions, places, probability, predicted.in_domain], schema=_FACTS)
         return cls(predicted.chunk.own, predicted.columns, facts, costs, predicted.forecasts)
 
     @classmethod
@@ -75,7 +77,8 @@ def survivors(sieve: Sieve, predicted: Predicted, tally: Tally) -> Survivors:
         missed = np.flatnonzero((shortfall > 0) & (predicted.in_domain | (not sieve.options.get("in_domain"))))
         nearest = missed[np.argsort(shortfall[missed], kind="stable")[:MOST_MISSES]]
         tally.misses += [(float(shortfall[row]), _in_words(sieve, predicted, row)) for row in nearest]
-    return Survivors.of(kept, sieve.probability(kept), sieve.goal.costs(kept.values, len(kept)))
+    found = Survivors.of(kept, sieve.probability(kept), sieve.goal.costs(kept.values, len(kept)))
+    return replace(found, forecasts={})
 
 
 def _in_words(sieve: Sieve, predicted: Predicted, row: int) -> str:
@@ -90,7 +93,7 @@ class Shortlist:
     """Holds survivors. With ``top``, it forgets each as soon as that many are sure to stay ahead of it."""
 
     def __init__(self, top: int | None) -> None:
-        self._top, self._room = top, _ROOM
+        self.top, self._room = top, _ROOM
         self._parts: list[Survivors] = []
         self._held = self.count = 0
 
@@ -98,19 +101,19 @@ class Shortlist:
         if len(part) or not self._parts:
             self._parts.append(part)
         self._held, self.count = self._held + len(part), self.count + len(part)
-        if self._top is not None and self._held > self._room:
+        if self.top is not None and self._held > self._room:
             held = Survivors.joined(self._parts)
             if held.costs.shape[1] < 2:
-                kept = np.sort(_order(held)[0][: self._top])
+                kept = np.sort(_order(held)[0][: self.top])
             else:  # A later candidate can push one of a trade-off back, and so let another past it.
-                kept = np.flatnonzero(may_be_among_best(held.costs, self._top))
+                kept = np.flatnonzero(may_be_among_best(held.costs, self.top))
             self._parts, self._held, self._room = [held.take(kept)], len(kept), _ROOM + 2 * len(kept)
 
     def ranked(self) -> tuple[Survivors, np.ndarray]:
         """The best first, and their Pareto ranks."""
         held = Survivors.joined(self._parts)
         order, ranks = _order(held)
-        return held.take(order[: self._top]), ranks[order[: self._top]]
+        return held.take(order[: self.top]), ranks[order[: self.top]]
 
 
 def _order(held: Survivors) -> tuple[np.ndarray, np.ndarray]:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from unipoly.deciding.accessibility import sa_score
+from unipoly.deciding.accessibility import sa_scores
 from unipoly.deciding.goal import Goal, Want
 from unipoly.errors import UnipolyError
 from unipoly.labels.forecast import Forecast
@@ -95,6 +95,10 @@ class Sieve:
                 parts.append(_predicted(chunk.take(done), {name: each[done] for name, each in given.items()}, results))
         return parts
 
+    def resume(self, headers: dict[str, str]) -> None:
+        """Go on where an earlier run stopped, which has seen the first chunk."""
+        self.headers, self._asked.has_started = headers, True
+
     def wants_of(self, names: Mapping[str, object] | Sequence[str]) -> list[Want]:
         return [want for want in self.goal.wants if want.name in names]
 
@@ -107,7 +111,7 @@ class Sieve:
         passed = {IN_DOMAIN: predicted.in_domain} if self.options.get("in_domain") else {}
         where = self.options.get("where")
         if SA_SCORE in self.goal.names or SA_SCORE in (where or "").lower():
-            scores = np.array([sa_score(str(each.key)) for each in predicted.chunk.candidates], float)
+            scores = sa_scores([str(each.key) for each in predicted.chunk.candidates], self.options.get("workers"))
             passed |= {want.text: want.is_met(scores) for want in self.wants_of([SA_SCORE])}
             predicted = replace(predicted, values=predicted.values | {SA_SCORE: scores})
         if where and self._where:

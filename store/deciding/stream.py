@@ -1,12 +1,12 @@
 """From a request to a stream of results, chunk by chunk. ``screen`` and ``suggest`` differ only in what they keep."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 
 from unipoly.featurise.features import featurised_ahead
 from unipoly.support.progress import Progress
 from unipoly_store.deciding.chunks import Chunk
 from unipoly_store.deciding.options import Options, Texts
-from unipoly_store.deciding.pool import open_pool
+from unipoly_store.deciding.pool import Pool, named_chunks
 from unipoly_store.deciding.rules import structure_rules
 from unipoly_store.deciding.shortlist import Survivors
 from unipoly_store.deciding.sieve import Predicted, Sieve
@@ -14,7 +14,6 @@ from unipoly_store.deciding.tally import Tally
 from unipoly_store.deciding.wants import listed, read_goal
 from unipoly_store.export.tables import table_writer
 from unipoly_store.learning.candidates import new_keys
-from unipoly_store.reading.formats.frames import Data
 from unipoly_store.storage.catalog import Catalog
 from unipoly_store.storage.database import Database
 from unipoly_store.storage.state import State
@@ -42,17 +41,26 @@ def sift(sieve: Sieve, pick: Pick, chunk: Chunk) -> tuple[Survivors, Tally]:
     return Survivors.joined(parts) if parts else Survivors.none(chunk.own.schema, sieve), tally
 
 
+def ahead(sieve: Sieve, chunks: Iterable[Chunk]) -> Iterable[Chunk]:
+    """Have the workers featurise what comes next, unless a rule may yet drop it."""
+    if sieve.rules:
+        return chunks
+    return featurised_ahead(chunks, lambda chunk: new_keys(chunk.candidates), sieve.options.get("workers"))
+
+
+def sifted(sieve: Sieve, pick: Pick, pool: Pool) -> Iterator[tuple[Survivors, Tally]]:
+    """``sift`` for each chunk of the pool."""
+    chunks = pool.chunks if pool.rows is None else named_chunks(sieve.state, pool.rows, sieve.options)
+    return (sift(sieve, pick, chunk) for chunk in ahead(sieve, chunks))
+
+
 def stream(
-    sieve: Sieve, pick: Pick, file: Data | Sequence[str] | None, options: Options, tally: Tally, progress: Progress
+    sieve: Sieve, parts: Iterable[tuple[Survivors, Tally]], total: int | None, tally: Tally, progress: Progress
 ) -> Iterator[Survivors]:
-    """What each chunk leaves. At the end, the unreadable candidates are reported."""
-    chunks, total = open_pool(sieve.state, file, sieve.reads_conditions, options)
-    if not sieve.rules:  # What a rule drops is never featurised.
-        chunks = featurised_ahead(chunks, lambda chunk: new_keys(chunk.candidates), options.get("workers"))
-    tally.keeps_all = options.get("rejects") is not None
-    progress("Screening", 0, total)
-    for kept, counts in (sift(sieve, pick, chunk) for chunk in chunks):
+    """What each part leaves, once it is counted. At the end, the unreadable candidates are reported."""
+    progress("Screening", tally.seen, total)
+    for kept, counts in parts:
         tally.add(counts)
         progress("Screening", tally.seen, total)
         yield kept
-    tally.report_rejects(options.get("rejects"))
+    tally.report_rejects(sieve.options.get("rejects"))

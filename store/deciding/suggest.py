@@ -40,16 +40,18 @@ def suggest(
     from unipoly.deciding.planning import SHORTLIST
     from unipoly_store.deciding.batch import chosen_batch
     from unipoly_store.deciding.hopefuls import Hopefuls
+    from unipoly_store.deciding.pool import open_pool
     from unipoly_store.deciding.result import result_table
     from unipoly_store.deciding.shortlist import Shortlist
-    from unipoly_store.deciding.stream import open_sieve, stream
+    from unipoly_store.deciding.stream import open_sieve, sifted, stream
     from unipoly_store.deciding.tally import Tally
 
     if not 1 <= n <= MOST_SUGGESTED:
         raise UnipolyError(f"-n is {n}. Ask for 1 to {MOST_SUGGESTED} experiments. 'screen' gives longer lists.")
-    sieve, tally = open_sieve(store, want, maximize, minimize, options), Tally()
+    sieve, tally = open_sieve(store, want, maximize, minimize, options), Tally(options.get("rejects") is not None)
+    pool = open_pool(sieve.state, file, sieve.reads_conditions, options)
     hopefuls, shortlist = Hopefuls(sieve), Shortlist(max(SHORTLIST, 2 * n))
-    for kept in stream(sieve, hopefuls, file, options, tally, progress):
+    for kept in stream(sieve, sifted(sieve, hopefuls, pool), pool.total, tally, progress):
         shortlist.add(kept)
     short = shortlist.ranked()[0]
     batch, reasons = chosen_batch(sieve, short, hopefuls.lead, n, shortlist.count) if len(short) else (short, [])

@@ -28,9 +28,14 @@ class Tally:
     rejects: list[tuple[int | None, str, str]] = field(default_factory=list)
     removed: Counter[str] = field(default_factory=Counter)  # By each want or rule, how many failed it.
     misses: list[tuple[float, str]] = field(default_factory=list)  # The nearest: each one's shortfall, and in words.
+    dropped: int = 0  # By the first model. What they would have failed is in ``removed``, as an estimate.
+    audited: int = 0  # Those that it would have dropped, but that the full models predicted.
+    overlooked: int = 0  # Those of the audited that met every want.
 
     def add(self, other: "Tally") -> None:
         self.seen, self.unreadable = self.seen + other.seen, self.unreadable + other.unreadable
+        self.dropped, self.audited = self.dropped + other.dropped, self.audited + other.audited
+        self.overlooked += other.overlooked
         self.rejects += other.rejects[: None if self.keeps_all else _MOST_LISTED - len(self.rejects)]
         self.removed.update(other.removed)
         self.misses = sorted({*self.misses, *other.misses})[:MOST_MISSES]
@@ -57,9 +62,20 @@ class Tally:
             head = f"{self.unreadable:,} of {self.seen:,} candidates could not be read or made, and are left out:"
             logger.warning("%s", "\n".join([head, *lines]))
 
+    def shortcut_in_words(self) -> str:
+        """What the first model dropped, and what its audit found."""
+        found = "none met every want"
+        if self.overlooked:
+            found = f"{self.overlooked:,} met every want, so it was made more cautious, and a few others may be lost"
+        return (
+            f"A quick first model dropped {self.dropped:,} that clearly miss a want. Of {self.audited:,} more such "
+            f"that were checked at random, {found}. --exhaustive predicts all."
+        )
+
     def why_none(self) -> str:
         """Which want removed the most, and what came nearest."""
         (worst, count), *others = (+self.removed).most_common()
-        lines = [f"'{worst}' removed the most: {count:,} of {self.readable:,}."]
-        lines[0] += "".join(f" '{text}' removed {number:,}." for text, number in others)
+        about = "about " * bool(self.dropped)
+        lines = [f"'{worst}' removed the most: {about}{count:,} of {self.readable:,}."]
+        lines[0] += "".join(f" '{text}' removed {about}{number:,}." for text, number in others)
         return "\n".join(lines + ["The nearest misses:"] * bool(self.misses) + [f"  {each}" for _, each in self.misses])

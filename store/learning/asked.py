@@ -50,18 +50,18 @@ class Asked:
         self._read = list(dict.fromkeys(map(condition_of, self._variables)))
         self._at = {condition_name(name): self._value(name, str(text).strip()) for name, text in at.items()}
         self._unused: set[str] = set()
-        self._started = False
+        self.has_started = False
 
     def __call__(self, chunk: Sequence[Candidate]) -> list[Candidate]:
         """The candidates with their whole settings. One whose conditions cannot be used gets its reason."""
         if not self._variables:
             return list(chunk)
         own = {each.name for candidate in chunk for each in candidate.setting}
-        if not self._started:
+        if not self.has_started:
             self._require_molecules(own | self._at.keys())
         if unused := sorted(own - set(self._read) - self._unused):
             logger.warning("The predictions do not depend on %s, which no head learned from.", ", ".join(unused))
-        self._started, self._unused = True, self._unused | set(unused)
+        self.has_started, self._unused = True, self._unused | set(unused)
         whole = {setting: self._completed(setting) for setting in {candidate.setting for candidate in chunk}}
         faults = {setting: self._fault(completed) for setting, completed in whole.items()}
         return [replace(one, setting=whole[one.setting], reason=one.reason or faults[one.setting]) for one in chunk]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import starmap
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -38,7 +39,12 @@ class Candidate:
     source_row: int | None = None
     reason: str | None = None
     setting: Setting = ()
+    place: int = field(default=0, compare=False)  # Among the rows of a file, from 0.
     own: "OwnRow | None" = field(default=None, compare=False, repr=False)  # For ``own_table``.
+
+
+Unnamed = tuple[Candidate, "Stated"]
+"""A candidate that has no identity yet, and what is stated of its polymer."""
 
 
 def typed_candidates(
@@ -50,7 +56,7 @@ def typed_candidates(
     if isinstance(smiles, str):
         read_polymer(smiles)
     texts = [smiles] if isinstance(smiles, str) else smiles
-    return _identified(state, ((Candidate(text), text) for text in texts), workers)
+    return identified(state, ((Candidate(text), text) for text in texts), workers)
 
 
 def typed_candidate(text: str) -> Candidate:
@@ -79,17 +85,22 @@ def file_candidates(
     workers: int | None = None,
 ) -> Iterator[list[Candidate]]:
     """Stream a table, or a file of any format that ``ingest`` reads. With ``keep``, each has its ``own`` cells."""
+    return identified(state, file_rows(file, conditions, reading, keep), workers)
+
+
+def file_rows(file: Data, conditions: bool, reading: ReadingOptions, keep: bool) -> Iterator[Unnamed]:
+    """The same before any structure is parsed, which takes nearly all of the time."""
     from unipoly_store.reading.plans.own_columns import OwnColumns
 
     plan = plan_listing(file, conditions, reading)
     columns = OwnColumns(plan.tables) if keep else None
 
-    def stated(row: Row) -> tuple[Candidate, "Stated"]:
+    def stated(place: int, row: Row) -> Unnamed:
         name, own = next(iter(row.names), None), columns.of(row) if columns else None
-        unnamed = Candidate(row.structure, None, None, None, name, row.number, row.set_aside, row.setting, own)
+        unnamed = Candidate(row.structure, None, None, None, name, row.number, row.set_aside, row.setting, place, own)
         return unnamed, "" if row.set_aside else row.statement or row.structure
 
-    return _identified(state, map(stated, plan.rows()), workers)
+    return starmap(stated, enumerate(plan.rows()))
 
 
 def own_table(candidates: Sequence[Candidate]) -> pa.Table:
@@ -121,13 +132,15 @@ def new_keys(candidates: Iterable[Candidate]) -> list[str]:
     return [each.key for each in candidates if each.key and not each.reason and not each.polymer_id]
 
 
-def _identified(
-    state: State, stated: Iterable[tuple[Candidate, "Stated"]], workers: int | None
+def identified(
+    state: State, stated: Iterable[Unnamed], workers: int | None, size: int | None = None
 ) -> Iterator[list[Candidate]]:
+    """Chunks of candidates with their keys and ids, or their reasons."""
     from unipoly.featurise.naming import named_chunks
     from unipoly_store.storage.lookup import find_ids
 
-    for chunk, names in named_chunks(batched(stated, CHUNK_SIZE), lambda chunk: [each for _, each in chunk], workers):
+    chunks = batched(stated, size or CHUNK_SIZE)
+    for chunk, names in named_chunks(chunks, lambda chunk: [each for _, each in chunk], workers):
         ids = find_ids(state, {named.key for named in names if named.key})
         yield [_named(each, named, ids.get(named.key or "")) for (each, _), named in zip(chunk, names, strict=True)]
 

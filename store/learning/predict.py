@@ -10,6 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unipoly.errors import UnipolyError
+from unipoly.support.cluster import workers_on
+from unipoly.support.pool import warm_up_for
 from unipoly.support.progress import Progress, silent
 from unipoly_store.learning.answers import Run, answered, answered_in_threads, result_tables
 from unipoly_store.learning.asked import Asked
@@ -51,6 +53,7 @@ def predict(
     evidence: int = 0,
     device: str = "auto",
     workers: int | None = None,
+    ray: str | None = None,
     progress: Progress = silent,
     on_chunk: Callable[[pa.Table], None] | None = None,
     **reading: Unpack[ReadingOptions],
@@ -72,7 +75,10 @@ def predict(
     head gets a "built-in" estimate if there is one, for which no store is needed. With no ``property``, all that have
     a head are predicted, or else all that have estimates. ``evidence`` adds that many of the nearest measured polymers.
     To screen a file in constant memory, give ``on_chunk``: it receives the rows as they come, and none are returned.
+    With ``ray``, the RDKit work on a ``file`` runs on the cluster at that address.
     """
+    if ray is None:
+        warm_up_for(file, workers)
     from unipoly.featurise.features import featurised_ahead
     from unipoly_store.learning.choosing import choose_source
 
@@ -81,6 +87,8 @@ def predict(
     if wide and evidence:
         raise UnipolyError("--evidence needs a row for each property. Leave out --wide, or use --keep-columns.")
     texts, file = texts_or_file(smiles, file)
+    if ray is not None and file is None:
+        raise UnipolyError("--ray is for --file. Give a file of candidates, or leave it out.")
     state = store.read() if all or store.exists else State(store.path, Catalog())
     properties = [property] if isinstance(property, str) else list(property or [])
     source = choose_source(state, properties, head, model, evidence, device, workers)
@@ -92,26 +100,27 @@ def predict(
         chunks = stored_candidates(state) if texts is None else typed_candidates(state, texts, workers)
     if not all:
         chunks = featurised_ahead(chunks, new_keys, workers)
-    first = next(chunks, [])
-    layout = Layout(_units(state, source), wide)
-    if where:
-        from unipoly_store.learning.filtering import CandidateFilter
+    with workers_on(ray):
+        first = next(chunks, [])
+        layout = Layout(_units(state, source), wide)
+        if where:
+            from unipoly_store.learning.filtering import CandidateFilter
 
-        layout.where = CandidateFilter(state, where, source.needs, workers)
-    # A mistake in ``where`` shows here, before any work is done.
-    kept = [layout([], [schema.empty_table()] * len(source.properties), own_table(first[:1]).slice(0, 0))]
-    to_store = []
-    chunks = map(asked, filter(None, chain([first], chunks)))
-    if all and len(source.cards) == len(source.properties):
-        runs = answered_in_threads(source, chunks, workers)
-    else:
-        runs = (run for chunk in chunks for run in answered(source, chunk))
-    for candidates, results in _counted(runs, state.count("polymers") if all else None, progress):
-        tables = result_tables(candidates, results, schema)
-        (on_chunk or kept.append)(layout(candidates, tables, own_table(candidates)))
-        if all:
-            stored = [*SCHEMAS["predictions"].names, *["conditions"] * has_conditions]
-            to_store += [table.filter(pc.field("reason").is_null()).select(stored) for table in tables]
+            layout.where = CandidateFilter(state, where, source.needs, workers)
+        # A mistake in ``where`` shows here, before any work is done.
+        kept = [layout([], [schema.empty_table()] * len(source.properties), own_table(first[:1]).slice(0, 0))]
+        to_store = []
+        chunks = map(asked, filter(None, chain([first], chunks)))
+        if all and len(source.cards) == len(source.properties):
+            runs = answered_in_threads(source, chunks, workers)
+        else:
+            runs = (run for chunk in chunks for run in answered(source, chunk))
+        for candidates, results in _counted(runs, state.count("polymers") if all else None, progress):
+            tables = result_tables(candidates, results, schema)
+            (on_chunk or kept.append)(layout(candidates, tables, own_table(candidates)))
+            if all:
+                stored = [*SCHEMAS["predictions"].names, *["conditions"] * has_conditions]
+                to_store += [table.filter(pc.field("reason").is_null()).select(stored) for table in tables]
     if all:
         store_predictions(store, state, pa.concat_tables(to_store))
     return pa.concat_tables(kept)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from unipoly.chem.drawing import structure_svg
-from unipoly.featurise.pool import Failure, Workers
 from unipoly.support.batching import batched
+from unipoly.support.pool import Failure, Workers
 from unipoly.support.progress import Progress
 
 _FEW = 300  # These are drawn sooner than workers start.

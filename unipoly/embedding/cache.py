@@ -1,19 +1,16 @@
 """A copy of the frozen text encoder's files, which is found without loading Hugging Face's client."""
 
-import os
 import shutil
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from unipoly.errors import UnipolyError
 from unipoly.models.hub import encoder_id, locate
-from unipoly.support.files import atomic_path
+from unipoly.support.files import atomic_path, cache_folder
 
 
 def encoder_file(source: str, name: str) -> Path:
     """One file of the encoder ``source``, under ``UNIPOLY_CACHE`` or else the user's cache folder."""
-    root = Path(os.environ.get("UNIPOLY_CACHE") or user_cache_path("unipoly", appauthor=False))
+    root = cache_folder()
     path = root / f"text-{encoder_id(source)}" / name
     if not path.exists():
         original = locate(source) / name

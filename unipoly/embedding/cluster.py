@@ -6,17 +6,11 @@ model's files all travel through Ray's object store, so the nodes need no shared
 
 import logging
 import math
-import os
 import pickle
-import socket
-import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, redirect_stdout
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import numpy as np
 
@@ -25,11 +19,10 @@ from unipoly.errors import StructureError, UnipolyError
 from unipoly.featurise.many import featurise_many
 from unipoly.records import Job, Record
 from unipoly.support.batching import batched
-from unipoly.support.extras import has_extra
+from unipoly.support.cluster import connected, own_versions, require_versions
 
 MAX_BLOCK = 2_000  # Jobs in one task: enough to repay starting RDKit and filling its fragment cache.
 BLOCKS_PER_CPU = 10  # In one Ray dataset. Jobs are read this far ahead, and the actors restart after each dataset.
-CONNECT_TIMEOUT = 5.0
 
 Packed = dict[str, bytes]  # One block, pickled, under the key "block"
 
@@ -46,7 +39,8 @@ def embed_on_ray(
     ``address`` is the head's ``HOST:PORT``, or ``auto``; this process must run on one of the cluster's nodes. Work
     lost with a node is redone. ``on_failure`` is as in ``featurise_many``.
     """
-    with _connected(address) as ray:
+    with connected(address) as ray:
+        _configure_data()
         resources = ray.cluster_resources()
         cpus = max(1, int(resources.get("CPU", 0)))
         actors = _actor_options(cpus, int(resources.get("GPU", 0)), device)
@@ -55,7 +49,7 @@ def embed_on_ray(
             size = min(MAX_BLOCK, math.ceil(len(window) / (2 * cpus)))
             rows = [_pack(block) for block in batched(window, size)]
             dataset = ray.data.from_items(rows, override_num_blocks=len(rows))
-            featurised = dataset.map(_featurise, fn_args=[_versions()], num_cpus=1)
+            featurised = dataset.map(_featurise, fn_args=[own_versions()], num_cpus=1)
             for row in featurised.map(_Embed, **actors).iter_rows():
                 records, failures, vectors = _unpack(row)
                 for job, message in failures:
@@ -67,46 +61,13 @@ def embed_on_ray(
                     yield records, vectors
 
 
-@contextmanager
-def _connected(address: str) -> Iterator[Any]:
-    """Give the ``ray`` module, connected. A connection that the caller has already made is used and left open."""
-    if not has_extra("ray"):
-        raise UnipolyError("Ray is not installed. Run `pip install '.[ray]'` in the checkout, on every node.")
-    _check_address(address)
-    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-    import ray.data
+def _configure_data() -> None:
+    from ray.data import DataContext
 
-    ours = not ray.is_initialized()
-    try:
-        if ours:
-            ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
-            logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-        context = ray.data.DataContext.get_current()
-        context.execution_options.preserve_order = True
-        context.enable_progress_bars = context.print_on_execution_start = False
-        with redirect_stdout(sys.stderr):  # Ray prints a lost node's log among the results.
-            yield ray
-    except (ray.exceptions.RayError, ConnectionError) as error:
-        cause = str(getattr(error, "cause", None) or error).strip().splitlines()[-1].rstrip(".")
-        raise UnipolyError(f"The job on Ray failed: {cause}. Fix that and run the same command again.") from error
-    finally:
-        if ours:
-            ray.shutdown()
-
-
-def _check_address(address: str) -> None:
-    """Refuse a bad address at once: Ray would retry it for minutes, or start a cluster of its own."""
-    if address == "auto":
-        return
-    try:
-        parts = urlsplit(f"//{address}")
-        if not parts.hostname or parts.port is None or parts.path:
-            raise ValueError(address)
-        socket.create_connection((parts.hostname, parts.port), CONNECT_TIMEOUT).close()
-    except ValueError:
-        raise UnipolyError(f"'{address}' is not a Ray address. Give the head's HOST:PORT, or auto.") from None
-    except OSError:
-        raise UnipolyError(f"No Ray cluster answers at {address}. Start one, or correct the address.") from None
+    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+    context = DataContext.get_current()
+    context.execution_options.preserve_order = True
+    context.enable_progress_bars = context.print_on_execution_start = False
 
 
 def _actor_options(cpus: int, gpus: int, device: str) -> dict[str, Any]:
@@ -124,8 +85,7 @@ def _actor_options(cpus: int, gpus: int, device: str) -> dict[str, Any]:
 
 def _featurise(row: Packed, versions: dict[str, str]) -> Packed:
     """Featurise a block in a child process, so that a molecule that crashes RDKit is not retried for ever."""
-    if _versions() != versions:
-        raise UnipolyError(f"A node has {_versions()}, and would give other vectors than {versions}.")
+    require_versions(versions)
     failures: list[tuple[Job, str]] = []
     records = list(featurise_many(_unpack(row), 1, on_failure=lambda job, error: failures.append((job, str(error)))))
     return _pack((records, failures))
@@ -154,10 +114,6 @@ class _Embed:
 
 def _read_folder(folder: Path) -> dict[str, bytes]:
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-def _versions() -> dict[str, str]:
-    return {package: version(package) for package in ("unipoly-store", "rdkit")}
 
 
 def _pack(block: object) -> Packed:

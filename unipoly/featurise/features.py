@@ -22,9 +22,9 @@ from unipoly.chem.notations.registry import read_polymer
 from unipoly.chem.sequences import piece_shares
 from unipoly.errors import StructureError
 from unipoly.featurise.mixtures import mean_features
-from unipoly.featurise.pool import FEW, Failure, Task, Workers, worker_count
 from unipoly.records import Counts, Descriptors, Features, has_several_units
 from unipoly.support.batching import batched, is_short, read_ahead
+from unipoly.support.pool import FEW, Failure, Task, Workers, blas_beside_workers
 
 Chunk = TypeVar("Chunk")
 
@@ -97,8 +97,6 @@ def featurised_ahead(
     chunks: Iterable[Chunk], keys_of: Callable[[Chunk], Iterable[str]], workers: int | None = None
 ) -> Iterator[Chunk]:
     """Pass chunks on once ``features_of`` knows their keys. While the caller is at work, so are the workers."""
-    from threadpoolctl import threadpool_limits
-
     short, chunks = is_short(chunks, 1)
     if short:
         yield from chunks
@@ -115,9 +113,8 @@ def featurised_ahead(
         started.update(new)
         return chunk, [pool.start(unit_features, batch) for batch in batched(new, BATCH_SIZE)]
 
-    # The caller has about a fifth of the work. More threads of its own would only spin while they wait for a core.
-    with Workers(workers) as pool, threadpool_limits(max(worker_count(None) // 5, 1), user_api="blas"):
-        for chunk, tasks in read_ahead(map(start, chunks), CHUNKS_AHEAD):
+    with Workers(workers) as pool, blas_beside_workers():
+        for chunk, tasks in read_ahead(map(start, chunks), max(CHUNKS_AHEAD, pool.count // 4)):
             for task in tasks:
                 started.difference_update(_remember(task.items, pool.finish(task)))
             yield chunk

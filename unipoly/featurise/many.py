@@ -9,10 +9,10 @@ from cachetools import LRUCache
 from unipoly.errors import StructureError
 from unipoly.featurise import featurise_batch
 from unipoly.featurise.mixtures import Mixture
-from unipoly.featurise.pool import FEW
 from unipoly.featurise.workers import featurise_all
 from unipoly.records import Job, Record, has_several_units
 from unipoly.support.batching import batched, is_short
+from unipoly.support.pool import FEW
 
 WINDOW = 2048  # The missing pieces of this many jobs go to the workers together.
 OnFailure = Callable[[Job, StructureError], None]

@@ -7,8 +7,8 @@ from unipoly.chem.notations.registry import read_statement
 from unipoly.chem.polymer import compose
 from unipoly.chem.statement import Statement
 from unipoly.errors import StructureError
-from unipoly.featurise.pool import Failure, Task, Workers
 from unipoly.support.batching import batched, is_short, read_ahead
+from unipoly.support.pool import Failure, Task, Workers
 
 Chunk = TypeVar("Chunk")
 Stated = Statement | str  # A text may be in any notation.
@@ -44,7 +44,7 @@ def named_chunks(
         return chunk, [pool.start(name_batch, batch) for batch in batched(stated_in(chunk), BATCH_SIZE)]
 
     with Workers(workers) as pool:
-        for chunk, tasks in read_ahead(map(start, chunks), CHUNKS_AHEAD):
+        for chunk, tasks in read_ahead(map(start, chunks), max(CHUNKS_AHEAD, pool.count // 8)):
             results = (pair for task in tasks for pair in zip(task.items, pool.finish(task), strict=True))
             yield chunk, [_failed(stated, each) if isinstance(each, Failure) else each for stated, each in results]
 

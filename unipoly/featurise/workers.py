@@ -7,9 +7,9 @@ from itertools import chain, islice
 
 from unipoly.errors import StructureError
 from unipoly.featurise import featurise_batch
-from unipoly.featurise.pool import TIMEOUT, Failure, Workers, worker_count
 from unipoly.records import Job, Record
 from unipoly.support.batching import batched, read_ahead
+from unipoly.support.pool import TIMEOUT, Failure, Workers, worker_count
 
 logger = logging.getLogger(__name__)
 

@@ -15,6 +15,13 @@ OPEN_FILES_ARE_LOCKED = os.name == "nt"
 PATIENCE = 5.0  # Seconds.
 
 
+def cache_folder() -> Path:
+    """``UNIPOLY_CACHE``, or else the user's cache folder. It may not exist yet."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("UNIPOLY_CACHE") or user_cache_path("unipoly", appauthor=False))
+
+
 @contextmanager
 def atomic_path(path: str | Path) -> Iterator[Path]:
     """Give a temporary path with the same suffix, which replaces ``path`` if the block succeeds."""

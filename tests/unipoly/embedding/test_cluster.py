@@ -9,6 +9,7 @@ from unipoly.embedding import cluster
 from unipoly.errors import UnipolyError
 from unipoly.featurise import featurise
 from unipoly.records import Job
+from unipoly.support.cluster import own_versions
 
 
 @pytest.mark.parametrize("address", ["local", "", "head", "127.0.0.1:port", "ray://127.0.0.1:10001"])
@@ -38,11 +39,11 @@ def test_cuda_needs_a_gpu():
 
 def test_a_task_gives_the_local_record_and_reports_failures():
     jobs = [Job("*CC(*)C"), Job("not a structure")]
-    (record,), failures = cluster._unpack(cluster._featurise(cluster._pack(jobs), cluster._versions()))
+    (record,), failures = cluster._unpack(cluster._featurise(cluster._pack(jobs), own_versions()))
     np.testing.assert_array_equal(record.conformer.positions, featurise(jobs[0]).conformer.positions)
     assert [job for job, _ in failures] == jobs[1:]
 
 
 def test_a_node_with_another_rdkit_refuses_to_work():
     with pytest.raises(UnipolyError, match="other vectors"):
-        cluster._featurise(cluster._pack([]), cluster._versions() | {"rdkit": "2020.3.1"})
+        cluster._featurise(cluster._pack([]), own_versions() | {"rdkit": "2020.3.1"})

@@ -8,8 +8,8 @@ from unipoly.errors import StructureError
 from unipoly.featurise import features, featurise
 from unipoly.featurise.features import features_of, featurised_ahead, unit_features
 from unipoly.featurise.naming import name_batch, named_chunks
-from unipoly.featurise.pool import Failure, Workers
 from unipoly.records import Job
+from unipoly.support.pool import Failure, Workers
 
 UNITS = [f"*CC(*){'C' * length}{end}" for length in range(1, 11) for end in ("O", "F", "C#N")]
 MIXED = [read_polymer(f"{kind}: *CC(*)Cl 30 mol% + *CCO* 70 mol%").key for kind in ("random", "blend")]

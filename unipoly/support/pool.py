@@ -4,13 +4,17 @@ All jobs of a process share one pool, whose workers end when they have been idle
 failure. loky needs no ``__main__`` guard in the user's script.
 """
 
+import importlib
 import os
 import signal
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
+from contextlib import AbstractContextManager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, Generic, Self, TypeVar
+from pathlib import Path
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 import loky
 
@@ -23,6 +27,7 @@ Result = TypeVar("Result")
 FEW = 16  # Up to this many polymers are featurised sooner than workers could start.
 TIMEOUT = 120.0
 _IDLE_EXIT = 20.0  # Seconds after which a worker with nothing to do frees its memory.
+_LONG_FILE = 100_000  # Bytes.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -36,19 +41,51 @@ class Failure:
         return StructureError(f"RDKit could not process '{smiles}' ({self.cause}).", "RDKit failed")
 
 
+class Pool(Protocol):
+    """Where batches run."""
+
+    size: int
+    is_stopped: bool
+
+    def submit(self, function: Callable[[Sequence[Item]], Result], items: Sequence[Item]) -> Future[Result]: ...
+
+    def result(self, future: Future[Result], timeout: float) -> Result | Failure: ...
+
+    def stop(self) -> None: ...
+
+
+remote_pool: ContextVar[Pool | None] = ContextVar("remote_pool", default=None)  # It replaces this machine's.
+
+
 @dataclass(eq=False)
 class Task(Generic[Item, Result]):
     """A batch on its way. ``function`` gives a result for each of the ``items``."""
 
     function: Callable[[Sequence[Item]], Iterable[Result]]
     items: Sequence[Item]
-    pool: "_Pool"
+    pool: Pool
     future: Future[Iterable[Result]]
 
 
 def worker_count(asked: int | None) -> int:
     """By default, there is one for each CPU."""
-    return asked or int(loky.cpu_count())
+    return remote.size if (remote := remote_pool.get()) else asked or int(loky.cpu_count())
+
+
+def blas_beside_workers() -> AbstractContextManager[object]:
+    """Limit this process to its fifth of the work. More threads would only spin while they wait for a core."""
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(max(int(loky.cpu_count()) // 5, 1), user_api="blas")
+
+
+def warm_up_for(file: object, count: int | None) -> None:
+    """If this is a long file of candidates, have the workers start while the caller is loading its models."""
+    with suppress(OSError, ValueError):
+        if isinstance(file, str | Path) and Path(file).stat().st_size > _LONG_FILE:
+            size = worker_count(count)
+            for _ in range(size):
+                _shared_pool(size, size).submit(_import, ["unipoly.featurise.naming", "unipoly.featurise.features"])
 
 
 class Workers:
@@ -139,13 +176,20 @@ _shared: _Pool | None = None
 _shared_lock = threading.Lock()
 
 
-def _shared_pool(least: int, most: int) -> _Pool:
+def _shared_pool(least: int, most: int) -> Pool:
     """A pool that is replaced finishes the work that it has, and ends once no task refers to it."""
     global _shared
+    if remote := remote_pool.get():
+        return remote
     with _shared_lock:
         if _shared is None or _shared.is_stopped or _shared.owner != os.getpid() or not least <= _shared.size <= most:
             _shared = _Pool(least)
         return _shared
+
+
+def _import(modules: Sequence[str]) -> None:
+    for module in modules:
+        importlib.import_module(module)
 
 
 def _has_result(future: Future[Any]) -> bool:
