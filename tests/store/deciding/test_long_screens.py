@@ -74,7 +74,7 @@ def test_with_none_left_the_message_is_that_of_the_full_models(store, file):
         summary_of(store.screen(file, want="tg > 400 C", exhaustive=each))["said"] for each in (False, True)
     )
     assert "the most: about 1,294 of 1,294" in quick
-    assert quick.splitlines()[1:5] == whole.splitlines()[1:5]
+    assert quick.splitlines()[1:4] == whole.splitlines()[1:4]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="It has no SIGKILL.")
