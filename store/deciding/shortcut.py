@@ -8,6 +8,7 @@ import numpy as np
 
 from unipoly.deciding.student import design
 from unipoly.deciding.triage import Triage
+from unipoly.featurise.naming import Stated
 from unipoly.featurise.sketches import Sketch, sketch_batch
 from unipoly.labels.forecast import Forecast
 from unipoly.support.batching import batched, is_short
@@ -114,7 +115,7 @@ class _Reader:
 
     def __init__(self, rows: Iterator[Unnamed], pool: Workers) -> None:
         self._batches, self._pool = batched(rows, _BATCH), pool
-        self._started: deque[tuple[list[Unnamed], Task[object, Sketch | None]]] = deque()
+        self._started: deque[tuple[list[Unnamed], Task[Stated, Sketch | None]]] = deque()
 
     def advance(self, batches: int) -> None:
         for batch in islice(self._batches, min(batches, WINDOW // _BATCH - len(self._started))):
