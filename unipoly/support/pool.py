@@ -28,7 +28,11 @@ FEW = 16  # Up to this many polymers are featurised sooner than workers could st
 TIMEOUT = 120.0
 _IDLE_EXIT = 20.0  # Seconds after which a worker with nothing to do frees its memory.
 _LONG_FILE = 100_000  # Bytes.
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_SETTINGS = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    # glibc would hand each batch's arrays back to the system, and fault their pages in again for the next.
+    **dict.fromkeys(("MALLOC_TRIM_THRESHOLD_", "MALLOC_MMAP_THRESHOLD_"), str(32 << 20)),
+}
 
 
 @dataclass(frozen=True)
@@ -150,7 +154,7 @@ class _Pool:
         try:
             with self._lock:
                 self._executor = self._executor or loky.ProcessPoolExecutor(
-                    self.size, timeout=_IDLE_EXIT, initializer=_start_worker, initargs=(self.owner,), env=_ONE_THREAD
+                    self.size, timeout=_IDLE_EXIT, initializer=_start_worker, initargs=(self.owner,), env=_SETTINGS
                 )
                 return self._executor.submit(function, items)
         except RuntimeError as error:  # It is broken or shut down.
