@@ -17,6 +17,8 @@ from unipoly_store.storage.state import State
 from unipoly_store.vectors.rows import matrix, stored_jobs
 from unipoly_store.views.definitions import view_definitions
 
+_USE_SQL = "write a query with 'unipoly-store sql --output FILE'"
+
 
 def export(
     store: Database,
@@ -30,8 +32,8 @@ def export(
     """Write polymers to a file, atomically, and return the number of rows. The suffix chooses the format.
 
     - ``.parquet``, ``.csv``, ``.tsv``, ``.json``, ``.xlsx``: each polymer with its names, property medians and any
-      ``vectors``, or else one SQL ``view``. A workbook also gets sheets of measurements and predictions, and of any
-      conditions and components.
+      ``vectors``. A workbook also gets sheets of measurements and predictions, and of any conditions and components.
+      With ``view``, they hold that SQL view instead, and ``vectors`` are those of each row's polymer.
     - ``.npz``: ``polymer_id``, ``smiles`` and a matrix for each of ``vectors`` (default: all).
     - ``.npy``: one matrix (default: fused). Its rows are those of any other export of the same polymers.
     - ``.sdf``: the conformers, with names and properties. Those of several units stand side by side in one record.
@@ -42,13 +44,18 @@ def export(
     suffix = path.suffix.lower()
     if unknown := set(vectors or ()) - set(VECTOR_COLUMNS):
         raise UnipolyError(f"There is no vector '{unknown.pop()}'. Choose from {', '.join(VECTOR_COLUMNS)}.")
+    vectors = list(dict.fromkeys(vectors or ()))
+    if vectors and suffix == ".sdf":
+        raise UnipolyError("A .sdf file holds no vectors. Leave --vectors out, or write a .npz or .parquet file.")
+    if where and view == "rejects":
+        raise UnipolyError(f"--where picks polymers, and rejects belong to none. Leave it out, or {_USE_SQL}.")
     ids = state.table("polymers", ["polymer_id"])[0].to_pylist()
     if where:
         wanted = set(matching_ids(state, where).to_pylist())
         ids = [polymer_id for polymer_id in ids if polymer_id in wanted]
     if view is not None:
         table = _view(state, view, ids if where else None)
-        write_table(table, path)
+        write_table(_view_with_vectors(state, view, table, vectors) if vectors else table, path)
         return table.num_rows
     with atomic_path(path) as temporary:
         if suffix in (".npy", ".npz"):
@@ -62,9 +69,9 @@ def export(
             others |= {"components": _view(state, "components", ids)} if state.count("components") else {}
             if not others["conditions"].num_rows:
                 del others["conditions"]
-            write_workbook({"polymers": _polymers(state, ids, vectors or ())} | others, temporary)
+            write_workbook({"polymers": _polymers(state, ids, vectors)} | others, temporary)
         else:
-            table = _polymers(state, ids, vectors or ())
+            table = _polymers(state, ids, vectors)
             # Parquet keeps units as metadata. In a text file they must be in the header to survive.
             named = table.rename_columns([heading(field) for field in table.schema])
             table_writer(path)(named if suffix in (".csv", ".tsv") else table, temporary)
@@ -79,15 +86,28 @@ def _view(state: State, view: str, ids: Sequence[str] | None) -> pa.Table:
         return connection.table(view).to_arrow_table()
 
 
+def _view_with_vectors(state: State, view: str, table: pa.Table, vectors: Sequence[str]) -> pa.Table:
+    if "polymer_id" not in table.column_names:
+        raise UnipolyError(
+            f"The view {view} names no polymers, so it has no vectors. Leave --vectors out, or {_USE_SQL}."
+        )
+    others = [name for name in table.column_names if name not in VECTOR_COLUMNS]
+    return _with_vectors(state, table.select(others), vectors)
+
+
 def _polymers(state: State, ids: Sequence[str], vectors: Sequence[str]) -> pa.Table:
     kind = ["kind"] if state.count("components") else []
     table = details(state, ids, [*kind, "polymer_class", "formula", *measured_columns(state)])
+    return _with_vectors(state, table, vectors)
+
+
+def _with_vectors(state: State, table: pa.Table, vectors: Sequence[str]) -> pa.Table:
     for name in vectors:
-        table = table.append_column(name, state.rows("embeddings", ids, [name])[0])
+        table = table.append_column(name, state.rows("embeddings", table["polymer_id"].to_pylist(), [name])[0])
     return table
 
 
-def _write_arrays(state: State, ids: Sequence[str], vectors: Sequence[str] | None, path: Path) -> None:
+def _write_arrays(state: State, ids: Sequence[str], vectors: Sequence[str], path: Path) -> None:
     single = path.suffix.lower() == ".npy"
     names = vectors or (["fused"] if single else VECTOR_COLUMNS)
     if single and len(names) > 1:

@@ -55,3 +55,29 @@ def test_a_path_may_start_at_the_home_folder(example_store, tmp_path, monkeypatc
         monkeypatch.setenv(name, str(tmp_path))
     rows = example_store.export("~/polymers.csv")
     assert len((tmp_path / "polymers.csv").read_text(encoding="utf-8").splitlines()) == rows + 1
+
+
+@pytest.mark.parametrize("view", ["embeddings", "measurements"])
+def test_a_view_gets_the_vectors_that_are_asked_for(example_store, tmp_path, view):
+    example_store.export(tmp_path / "v.parquet", view=view, vectors=["graph_vec", "graph_vec"], where=HOT)
+    table = pq.read_table(tmp_path / "v.parquet")
+    assert [name for name in table.column_names if name.endswith(("fused", "_vec"))] == ["graph_vec"]
+    stored = dict(
+        zip(*example_store.sql("SELECT polymer_id, graph_vec FROM embeddings").to_pydict().values(), strict=True)
+    )
+    assert 5 < len(set(table["polymer_id"].to_pylist())) < len(stored)
+    assert table["graph_vec"].to_pylist() == [stored[each] for each in table["polymer_id"].to_pylist()]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "cause"),
+    [
+        ("r.csv", {"view": "rejects", "where": HOT}, "rejects belong to none"),
+        ("r.csv", {"view": "rejects", "vectors": ["fused"]}, "names no polymers"),
+        ("c.sdf", {"vectors": ["fused"]}, "holds no vectors"),
+    ],
+)
+def test_an_option_that_cannot_apply_is_refused(example_store, tmp_path, name, options, cause):
+    with pytest.raises(UnipolyError, match=cause):
+        example_store.export(tmp_path / name, **options)
+    assert not (tmp_path / name).exists()
