@@ -71,7 +71,8 @@ def pretrain(
     file. ``complete`` gives only that many polymers a conformer and a caption, which are the costly inputs.
     ``cache`` is a folder in which featurised polymers are kept for other runs. The preset sets the other defaults.
     """
-    run, sources = Run(output, resume), dict(encoders or {})
+    run = Run(output, resume)
+    sources = {modality: _from_home(source) for modality, source in (encoders or {}).items()}
     if model not in PRESETS:
         raise UnipolyError(f"There is no preset {model!r} to pretrain. Choose one of: {', '.join(PRESETS)}.")
     recipe = override(RECIPES[model], seed=seed, epochs=epochs, batch_size=batch_size, learning_rate=learning_rate)
@@ -91,7 +92,7 @@ def pretrain(
     Reader(config).inputs["smiles"].prepare([job.smiles for job in jobs[:1000]])  # Refuses a lossy tokenizer early.
     run.claim(settings)
 
-    shards = Path(cache) if cache else run.work
+    shards = Path(cache).expanduser() if cache else run.work
     full, bare = featurise_corpus(jobs, complete, shards, workers, progress)
     records, held_out = full + bare, min(MOST_HELD_OUT, math.ceil(len(full) / 10))
     scale = DescriptorScale.fit(DESCRIPTOR_NAMES, np.stack([each.descriptors.values for each in records[held_out:]]))
@@ -106,6 +107,11 @@ def pretrain(
     card = ModelCard(steps, {"pretrain": settings | scores})
     save_model(network, run.result, card, half=model == "compact", teachers=teachers)
     return Pretrained(run.publish(), len(records) - held_out, held_out, losses, retrieval)
+
+
+def _from_home(source: str) -> str:
+    """Some shells leave the ~ in ``graph=~/weights.pth`` as it is. A hub name must not become a path."""
+    return str(Path(source).expanduser()) if source.startswith("~") else source
 
 
 def _config(model: str, sources: Mapping[str, str], subjects: list[str]) -> ModelConfig:

@@ -75,12 +75,14 @@ def test_a_finished_model_is_never_overwritten(result):
         pretrain(UNITS, result.folder, resume=True)
 
 
-def test_the_paper_preset_gives_a_self_contained_model(tiny_encoders, model_records, tmp_path):
+def test_the_paper_preset_gives_a_self_contained_model(tiny_encoders, model_records, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
     sources = {name: str(shutil.copytree(folder, tmp_path / name)) for name, folder in tiny_encoders.items()}
     jobs = [Job(unit, caption=f"The polymer {unit}.") for unit in UNITS]
-    result = pretrain(
-        jobs, tmp_path / "model", model="paper", encoders=sources, epochs=3, learning_rate=1e-4, workers=1
-    )
+    paths = {"encoders": sources | {"text": "~/text"}, "cache": "~/cache"}
+    result = pretrain(jobs, "~/model", model="paper", **paths, epochs=3, learning_rate=1e-4, workers=1)
+    assert any((tmp_path / "cache").glob("records-*.npz"))
     assert result.losses[-1]["loss"] < result.losses[0]["loss"]
     for folder in sources.values():
         shutil.rmtree(folder)
