@@ -5,11 +5,9 @@ from functools import cache, cached_property
 from rdkit import Chem
 
 from unipoly.captions.blocks import Block, possible_blocks
-from unipoly.chem.anatomy import Anatomy
+from unipoly.chem.anatomy import ALL_MATCHES, REACH, Anatomy
 from unipoly.chem.groups import SIDE_GROUPS
 
-_REACH = 4  # As for the linkages, so both use one oligomer. It has three units or more, and no block spans as many.
-_ALL = 100_000
 _ALIPHATIC = "[CX4;!$(C(a)a)]"
 _BRIDGE = "[CX4;R]@c"
 _SPACER = "[CX4H2;!R;!$(C(a)a)]"
@@ -33,7 +31,8 @@ class Unit(Anatomy):
 
     @cached_property
     def _segment(self) -> Chem.Mol:
-        return self.chain.segment(_REACH)[0]
+        """The oligomer that the linkages use. It has three units or more, and no block spans as many."""
+        return self.chain.segment(REACH)[0]
 
     @cached_property
     def rings(self) -> frozenset[str]:
@@ -74,8 +73,8 @@ class Unit(Anatomy):
 
     def on_main_chain(self, smarts: str) -> bool:
         """Whether a pattern's first atom lies on the main chain."""
-        atoms, (segment, middle) = self.chain.atoms, self.chain.segment(_REACH)
-        matches = segment.GetSubstructMatches(_compiled(smarts), uniquify=False, maxMatches=_ALL)
+        atoms, (segment, middle) = self.chain.atoms, self.chain.segment(REACH)
+        matches = segment.GetSubstructMatches(_compiled(smarts), uniquify=False, maxMatches=ALL_MATCHES)
         return any(match[0] in middle and atoms[match[0] - middle.start] in self.main_chain for match in matches)
 
     @cached_property
@@ -94,7 +93,7 @@ class Unit(Anatomy):
 
     @cached_property
     def has_methylene_spacer(self) -> bool:
-        """As in the anatomy, but read across the cut, which may part a hinge from one of its rings."""
+        """Whether the main chain has a CH2 outside its rings, other than a lone hinge between aromatic ones."""
         return self.on_main_chain(_SPACER)
 
     @cached_property

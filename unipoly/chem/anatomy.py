@@ -8,8 +8,8 @@ from rdkit import Chem
 from unipoly.chem.chain import Chain
 from unipoly.chem.groups import LINKAGES, MOTIFS, VINYL_CLASSES, possible
 
-_REACH = 4  # No linkage pattern looks further than this many bonds from its first atom.
-_ALL = 100_000  # RDKit stops at 1,000 matches by default.
+REACH = 4  # No linkage pattern looks further than this many bonds from its first atom.
+ALL_MATCHES = 100_000  # RDKit stops at 1,000 matches by default.
 _CLASS_OF_LINKAGE = {
     "phosphazene": "polyphosphazene",
     "imide": "polyimide",
@@ -41,7 +41,6 @@ _CLASS_OF_LINKAGE = {
 _WEAK_CLASSES = {None, "polyether", "polyacetal", "polyamine", "polyimine", "polysulfide"}
 _BENZAZOLES = {"benzimidazole", "benzoxazole", "benzothiazole"}
 _CONJUGATING = Chem.MolFromSmarts("[a,$([#6,#7]=,#[#6,#7,#0]),$([NX3]([a,#0])[a,#0])]")
-_METHYLENE = Chem.MolFromSmarts("[CX4H2;!R;!$(C(a)a)]")
 _ON_CHAIN = {
     name: [atom.GetIdx() for atom in pattern.GetAtoms() if atom.GetAtomMapNum()] for name, pattern in LINKAGES.items()
 }
@@ -71,14 +70,14 @@ class Anatomy:
     @cached_property
     def linkages(self) -> tuple[str, ...]:
         """The groups that the main chain runs through, also those that the ends of the unit cut in two."""
-        mol, middle = self.chain.segment(_REACH)
+        mol, middle = self.chain.segment(REACH)
         atoms = self.chain.atoms
         inner = range(mol.GetNumAtoms() - len(self.chain.ends))
         on_chain = {index for index in inner if atoms[index % len(atoms)] in self.main_chain}
         return tuple(
             name
             for name, pattern in possible("linkages", frozenset(self.elements))
-            if (matches := mol.GetSubstructMatches(pattern, uniquify=False, maxMatches=_ALL))
+            if (matches := mol.GetSubstructMatches(pattern, uniquify=False, maxMatches=ALL_MATCHES))
             and any(
                 match[0] in middle and all(match[position] in on_chain for position in _ON_CHAIN[name])
                 for match in matches
@@ -113,7 +112,7 @@ class Anatomy:
         """The groups that hang from the main chain."""
         found = []
         for name, pattern in possible("side groups", frozenset(self.elements)):
-            if not (matches := self.chain.mol.GetSubstructMatches(pattern, maxMatches=_ALL)):
+            if not (matches := self.chain.mol.GetSubstructMatches(pattern, maxMatches=ALL_MATCHES)):
                 continue
             inside = self.chain.backbone if name == "amine" else self.main_chain
             own_atoms = 2 if name == "alkyl" else 1  # A methyl on the chain's own CH is not an alkyl group.
@@ -142,7 +141,7 @@ class Anatomy:
     @cached_property
     def conjugated(self) -> bool:
         """Whether π bonds run unbroken from end to end. They may go round a ring's saturated atom, as in fluorene."""
-        atoms = {match[0] for match in self.chain.mol.GetSubstructMatches(_CONJUGATING, maxMatches=_ALL)}
+        atoms = {match[0] for match in self.chain.mol.GetSubstructMatches(_CONJUGATING, maxMatches=ALL_MATCHES)}
         if gaps := self.main_chain - atoms:
             bridges = all(map(self.chain.mol.GetRingInfo().NumAtomRings, gaps))
             return bridges and self._joins_ends(atoms)
@@ -175,11 +174,6 @@ class Anatomy:
     def main_chain_elements(self) -> set[str]:
         """The elements that the main chain is made of."""
         return {self.elements[index] for index in self.main_chain}
-
-    @cached_property
-    def has_methylene_spacer(self) -> bool:
-        """Whether the main chain has a CH2 outside its rings, other than a lone hinge between aromatic ones."""
-        return any(match[0] in self.main_chain for match in self.chain.mol.GetSubstructMatches(_METHYLENE))
 
     def share(self, *symbols: str) -> float:
         """The share of the unit's heavy atoms that are of the given elements."""

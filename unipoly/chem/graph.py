@@ -4,6 +4,7 @@ import numpy as np
 from rdkit import Chem
 
 from unipoly.chem.chain import Chain
+from unipoly.chem.splice import CIS, TRANS
 from unipoly.records import Graph
 
 _CHIRALITY = {Chem.ChiralType.CHI_TETRAHEDRAL_CW: 1, Chem.ChiralType.CHI_TETRAHEDRAL_CCW: 2}
@@ -16,12 +17,7 @@ _HYBRIDISATION = {
 }
 _BOND_TYPE = {Chem.BondType.DOUBLE: 1, Chem.BondType.TRIPLE: 2, Chem.BondType.AROMATIC: 3}
 _DIRECTION = {Chem.BondDir.ENDUPRIGHT: 1, Chem.BondDir.ENDDOWNRIGHT: 2}
-_STEREO = {
-    Chem.BondStereo.STEREOZ: 1,
-    Chem.BondStereo.STEREOCIS: 1,
-    Chem.BondStereo.STEREOE: 2,
-    Chem.BondStereo.STEREOTRANS: 2,
-}
+_STEREO = dict.fromkeys(CIS, 1) | dict.fromkeys(TRANS, 2)
 
 
 def periodic_graph(chain: Chain) -> Graph:

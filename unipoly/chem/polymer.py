@@ -80,8 +80,7 @@ def compose(statement: Statement) -> Polymer:
         return homopolymer(canonical_smiles(statement.units[0]))
     shares, basis = _complete(statement), statement.basis
     present = [(unit, share) for unit, share in zip(statement.units, shares, strict=True) if share != 0]
-    if len(present) > MOST_UNITS:
-        raise StructureError(f"It has {len(present)} units, and a polymer may have {MOST_UNITS}.", "too many units")
+    check_unit_count(len(present))
     units = [_unit(text) for text, _ in present]
     first = {unit.smiles: unit for unit in reversed(units)}
     if len(first) == 1:
@@ -97,6 +96,11 @@ def compose(statement: Statement) -> Polymer:
     for unit, (_, share) in zip(units, present, strict=True):
         masses[unit.smiles] += share * (unit.weight if basis == "mol" else 1.0)
     return Polymer(kind, _components([first[smiles] for smiles in masses], list(masses.values())), basis)
+
+
+def check_unit_count(count: int) -> None:
+    if count > MOST_UNITS:
+        raise StructureError(f"It has {count} units, and a polymer may have {MOST_UNITS}.", "too many units")
 
 
 def homopolymer(canonical: str) -> Polymer:

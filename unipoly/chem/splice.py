@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from rdkit import Chem
 
-_TETRAHEDRAL = (Chem.ChiralType.CHI_TETRAHEDRAL_CW, Chem.ChiralType.CHI_TETRAHEDRAL_CCW)
-_CIS = (Chem.BondStereo.STEREOZ, Chem.BondStereo.STEREOCIS)
-_TRANS = (Chem.BondStereo.STEREOE, Chem.BondStereo.STEREOTRANS)
+TETRAHEDRAL = (Chem.ChiralType.CHI_TETRAHEDRAL_CW, Chem.ChiralType.CHI_TETRAHEDRAL_CCW)
+CIS = (Chem.BondStereo.STEREOZ, Chem.BondStereo.STEREOCIS)
+TRANS = (Chem.BondStereo.STEREOE, Chem.BondStereo.STEREOTRANS)
 
 Pair = tuple[int, int]
 
@@ -124,7 +124,7 @@ def _centres(mol: Chem.Mol, replaced: dict[Pair, int]) -> dict[int, list[int]]:
     return {
         index: [replaced.get((index, other), other) for other in _neighbours(atom)]
         for index, atom in atoms.items()
-        if atom.GetChiralTag() in _TETRAHEDRAL
+        if atom.GetChiralTag() in TETRAHEDRAL
     }
 
 
@@ -132,11 +132,11 @@ def _double_bonds(mol: Chem.Mol, replaced: dict[Pair, int]) -> list[tuple[Pair, 
     """Each double bond of known geometry: its atoms, its future reference atoms and whether those are cis."""
     found = []
     for bond in mol.GetBonds():
-        if bond.GetStereo() in _CIS + _TRANS:
+        if bond.GetStereo() in CIS + TRANS:
             begin, end = bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()
             left, right = bond.GetStereoAtoms()
             references = replaced.get((begin, left), left), replaced.get((end, right), right)
-            found.append(((begin, end), references, bond.GetStereo() in _CIS))
+            found.append(((begin, end), references, bond.GetStereo() in CIS))
     return found
 
 

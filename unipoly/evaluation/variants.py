@@ -6,8 +6,8 @@ from pathlib import Path
 
 import torch
 
+from unipoly.models.config import Pooling
 from unipoly.models.folder import read_card, read_config
-from unipoly.models.fusion import Pooling
 from unipoly.models.modalities import MODALITIES
 from unipoly.models.model import UniPoly
 from unipoly.models.reader import Sample

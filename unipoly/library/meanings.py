@@ -2,7 +2,6 @@
 
 import itertools
 import re
-from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from unipoly.chem.identity import canonical_smiles
 from unipoly.errors import StructureError
 from unipoly.library.polymers import KnownPolymer, all_polymers, known_polymer
 from unipoly.library.spelling import fold, squeeze
+from unipoly.library.tables import index_by
 
 _LONGEST_NAME = 300
 _CLASSES = {
@@ -63,28 +63,22 @@ def _fold(name: str) -> str:
     return fold(name).replace("/", "")
 
 
-def _index(keys: Callable[[KnownPolymer], Iterable[str]]) -> _Index:
-    index: _Index = {}
-    for polymer in all_polymers():
-        for key in set(keys(polymer)) - {""}:
-            index.setdefault(key, []).append(polymer)
-    return index
-
-
 @cache
 def _by_abbreviation() -> _Index:
     """With letter case as written."""
-    return _index(lambda polymer: map(squeeze, polymer.abbreviations))
+    return index_by(all_polymers(), lambda polymer: map(squeeze, polymer.abbreviations))
 
 
 @cache
 def _by_name() -> _Index:
-    return _index(lambda polymer: map(_fold, (*polymer.names, *polymer.abbreviations, polymer.structure_name)))
+    return index_by(
+        all_polymers(), lambda polymer: map(_fold, (*polymer.names, *polymer.abbreviations, polymer.structure_name))
+    )
 
 
 @cache
 def _by_loose_name() -> _Index:
-    return _index(lambda polymer: map(_fold, polymer.loose_names))
+    return index_by(all_polymers(), lambda polymer: map(_fold, polymer.loose_names))
 
 
 def _by_monomers(text: str) -> list[KnownPolymer]:

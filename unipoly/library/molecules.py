@@ -1,11 +1,10 @@
 """Usual solvents, gases, salts and additives by name or formula, from the model-compiled table ``molecules.csv``."""
 
-import csv
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib import resources
 
 from unipoly.library.spelling import fold
+from unipoly.library.tables import read_table, split_cell
 
 _LONGEST_TEXT = 1000
 
@@ -21,11 +20,9 @@ class Molecule:
 @cache
 def all_molecules() -> tuple[Molecule, ...]:
     """Every row of the table."""
-    with resources.files(__package__).joinpath("molecules.csv").open(encoding="utf-8") as file:
-        _, *rows = csv.reader(file)
     return tuple(
-        Molecule(family, name, smiles, tuple(others.split(";")) if others else ())
-        for family, name, smiles, others in rows
+        Molecule(family, name, smiles, split_cell(others))
+        for family, name, smiles, others in read_table("molecules.csv")
     )
 
 

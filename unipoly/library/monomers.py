@@ -9,7 +9,7 @@ from unipoly.chem.polymerisation.editing import find, parse_molecule
 from unipoly.chem.polymerisation.reactions import AmbiguousMonomer, polymerise
 from unipoly.errors import StructureError
 from unipoly.library.spelling import abbreviates, fold, squeeze
-from unipoly.library.tables import read_table, split_cell
+from unipoly.library.tables import index_by, read_table, split_cell
 
 _LONGEST_NAME = 300
 _WITH_BRACKET = re.compile(r"(.+?)\s*[(\[]([^()\[\]]+)[)\]]|(\S+)\s+\((.+)\)")
@@ -46,20 +46,12 @@ def all_monomers() -> tuple[Monomer, ...]:
 @cache
 def _by_abbreviation() -> dict[str, list[Monomer]]:
     """With letter case as written."""
-    index: dict[str, list[Monomer]] = {}
-    for monomer in all_monomers():
-        for key in {squeeze(abbreviation) for abbreviation in monomer.abbreviations}:
-            index.setdefault(key, []).append(monomer)
-    return index
+    return index_by(all_monomers(), lambda monomer: map(squeeze, monomer.abbreviations))
 
 
 @cache
 def _by_folded_name() -> dict[str, list[Monomer]]:
-    index: dict[str, list[Monomer]] = {}
-    for monomer in all_monomers():
-        for key in {fold(name) for name in (*monomer.names, *monomer.abbreviations)}:
-            index.setdefault(key, []).append(monomer)
-    return index
+    return index_by(all_monomers(), lambda monomer: map(fold, (*monomer.names, *monomer.abbreviations)))
 
 
 def find_monomers(text: str) -> list[Monomer]:

@@ -9,7 +9,7 @@ import rdkit
 
 from unipoly.chem.identity import IDENTITY_VERSION, canonical_smiles
 from unipoly.errors import StructureError
-from unipoly.library.tables import read_table, split_cell
+from unipoly.library.tables import index_by, read_table, split_cell
 
 CANONICAL_UNDER = (2, "2026.09.3")
 """The identity version and the RDKit version under which the table's SMILES are canonical."""
@@ -96,10 +96,7 @@ def known_polymer(smiles: str) -> KnownPolymer | None:
 
 @cache
 def _by_atoms() -> dict[str, list[KnownPolymer]]:
-    index: dict[str, list[KnownPolymer]] = {}
-    for polymer in all_polymers():
-        index.setdefault(_atoms(polymer.smiles), []).append(polymer)
-    return index
+    return index_by(all_polymers(), lambda polymer: [_atoms(polymer.smiles)])
 
 
 def _atoms(smiles: str) -> str:

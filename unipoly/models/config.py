@@ -9,6 +9,8 @@ import numpy as np
 
 from unipoly.records import Descriptors
 
+Pooling = Literal["attention", "mean"]
+
 
 @dataclass(frozen=True)
 class EncoderConfig:
@@ -52,7 +54,7 @@ class ModelConfig:
     feed_forward: int = 512
     dropout: float = 0.1
     attention: bool = True
-    pooling: Literal["attention", "mean"] = "attention"
+    pooling: Pooling = "attention"
     even_captions: bool = False  # Give every caption that says something new the same pull on the fused vector.
     subjects: Sequence[str] = ()  # The teachers' values that the vectors carry, Tg first. Needs ``even_captions``.
     folder: Path | None = field(default=None, compare=False)  # Where it was read from, and so where its teachers are.

@@ -1,15 +1,12 @@
 """Fusion of the modality vectors into one, for any subset of the modalities."""
 
-from typing import Literal
-
 import torch
 from torch import Tensor, nn
 
 from unipoly.models.caption_space import CaptionSpace
+from unipoly.models.config import Pooling
 from unipoly.models.knowledge_space import KnowledgeSpace
 from unipoly.models.layers import AttentionBlock
-
-Pooling = Literal["attention", "mean"]
 
 
 class Fusion(nn.Module):

@@ -13,6 +13,7 @@ from unipoly.embedding.export import export
 from unipoly.embedding.graphs import FUSION, GRAPHS, model_graph, sentence_graph
 from unipoly.embedding.onnx_runner import OnnxRunner
 from unipoly.errors import UnipolyError
+from unipoly.models.config import EncoderConfig
 from unipoly.models.folder import WEIGHTS, ModelCard, read_config
 from unipoly.models.model import UniPoly
 from unipoly.models.reader import Reader
@@ -33,8 +34,15 @@ def assert_agrees_with_torch(folder, records):
         np.testing.assert_allclose(np.nan_to_num(found[f"{modality}_vec"]), vectors[:, slot], atol=1e-3)
 
 
-def test_the_shipped_model_has_all_its_graphs():
+def of_release_0_1_0():
+    """The architecture of `compact-0e4cbdc5f767`, which stores of format 1 hold."""
     config = read_config(SHIPPED)
+    text = EncoderConfig("sentences", {"source": "sentence-transformers/all-MiniLM-L6-v2", "width": 384})
+    return replace(config, encoders=config.encoders | {"text": text}, even_captions=False, subjects=())
+
+
+@pytest.mark.parametrize("config", [read_config(SHIPPED), of_release_0_1_0()], ids=["shipped", "0.1.0"])
+def test_every_released_model_has_all_its_graphs(config):
     graphs = [model_graph(config, part) for part in (*config.modalities, FUSION)]
     assert all(graph.exists() for graph in graphs), "Run `make graphs`."
     assert sentence_graph(config.encoders["text"].options["source"]).exists()

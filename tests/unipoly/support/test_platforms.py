@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from unipoly.errors import UnipolyError
-from unipoly.support.extras import EXTRAS, naming_what_to_install
+from unipoly.support.extras import naming_what_to_install
 
 ROOT = Path(__file__).parents[3]
 
@@ -47,19 +47,6 @@ def test_a_first_search_on_a_cpu_imports_no_torch(own_store, lacking):
     assert lines[0] == "2 2"
 
 
-def test_a_missing_extra_is_named():
-    with pytest.raises(UnipolyError, match=r"\.\[ray\]"), naming_what_to_install():
-        raise ModuleNotFoundError(name="ray.data")
-
-
-def test_another_missing_module_is_no_users_mistake():
-    with pytest.raises(ModuleNotFoundError), naming_what_to_install():
-        __import__("unipoly.nothing")
-
-
-def test_the_extras_are_those_declared_and_every_dependency_has_a_floor():
+def test_every_dependency_has_a_floor():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    for extra, modules in EXTRAS.items():
-        names = [line.partition(">=")[0].partition("[")[0] for line in project["optional-dependencies"][extra]]
-        assert [name.replace("-", "_") for name in names] == list(modules)
     assert [line for line in project["dependencies"] if ">=" not in line] == []

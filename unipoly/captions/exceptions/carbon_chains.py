@@ -4,9 +4,7 @@ from collections.abc import Callable
 
 from unipoly.captions.exceptions.rule import Rule, is_plain
 from unipoly.captions.families import FAMILIES
-from unipoly.captions.traits import (
-    attracts_water,
-)
+from unipoly.captions.traits import attracts_water
 from unipoly.captions.unit import Unit
 
 

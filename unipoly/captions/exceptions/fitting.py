@@ -4,11 +4,7 @@ from unipoly.captions.exceptions.carbon_chains import CARBON_CHAIN_RULES
 from unipoly.captions.exceptions.heterochains import HETEROCHAIN_RULES
 from unipoly.captions.exceptions.rule import Rule
 from unipoly.captions.families import FAMILIES, Family
-from unipoly.captions.traits import (
-    has_fragile_groups,
-    is_ionic,
-    is_zwitterionic,
-)
+from unipoly.captions.traits import has_fragile_groups, is_ionic, is_zwitterionic
 from unipoly.captions.unit import Unit
 from unipoly.chem.groups import VINYL_CLASSES
 

@@ -3,10 +3,7 @@
 from unipoly.captions.classes import is_polyoxazoline, is_polypeptide
 from unipoly.captions.exceptions.rule import Rule, is_plain
 from unipoly.captions.families import FAMILIES
-from unipoly.captions.traits import (
-    has_strong_dipoles,
-    is_fluorinated,
-)
+from unipoly.captions.traits import has_strong_dipoles, is_fluorinated
 from unipoly.captions.unit import Unit
 
 

@@ -1,15 +1,13 @@
 """Stiffness, linkage geometry, side chains and conjugation: what sets how a chain moves and packs."""
 
 import numpy as np
-from rdkit import Chem
 
 from unipoly.chem.cell import HORIZON, Cells, Columns
 from unipoly.chem.chain import Chain
 from unipoly.chem.descriptors.bulk import Contributions, by_element
 from unipoly.chem.runs import Runs
+from unipoly.chem.splice import CIS, TRANS
 
-CIS = (Chem.BondStereo.STEREOZ, Chem.BondStereo.STEREOCIS)
-TRANS = (Chem.BondStereo.STEREOE, Chem.BondStereo.STEREOTRANS)
 STEREO_REACH = 6  # Bonds of chain either side of a unit whose double bonds are read.
 _IS_HINGE = by_element((8, 14, 16).__contains__) > 0  # Bonds to oxygen, silicon and sulfur turn most freely.
 _IS_CHALCOGEN = by_element((8, 16).__contains__) > 0

@@ -6,19 +6,12 @@ from rdkit import Chem
 from unipoly.chem.geometry.forcefield import Parameters, place
 from unipoly.chem.geometry.relax import Relaxed
 from unipoly.chem.geometry.topology import Topology
+from unipoly.chem.splice import CIS, TETRAHEDRAL, TRANS
 
 MAX_FORCE = 40.0  # kcal/mol/Å. More means that the minimiser is stuck.
 MAX_STRETCH = 0.2  # Å from the rest length. A bond threaded through a ring is longer.
 CLOSEST_CONTACT = 1.2  # Å between any two atoms that share no bond
 CLOSEST_HEAVY_CONTACT = 1.7
-
-_TETRAHEDRAL = (Chem.ChiralType.CHI_TETRAHEDRAL_CW, Chem.ChiralType.CHI_TETRAHEDRAL_CCW)
-_CIS = {
-    Chem.BondStereo.STEREOZ: True,
-    Chem.BondStereo.STEREOCIS: True,
-    Chem.BondStereo.STEREOE: False,
-    Chem.BondStereo.STEREOTRANS: False,
-}
 
 
 def is_sound(parameters: Parameters, topology: Topology, relaxed: Relaxed) -> bool:
@@ -43,14 +36,14 @@ def squared_distances(these: np.ndarray, those: np.ndarray) -> np.ndarray:
 
 def keeps_stereo(mol: Chem.Mol, positions: np.ndarray) -> bool:
     """Say whether the positions have every configuration that the molecule states."""
-    double_bonds = (bond for bond in mol.GetBonds() if bond.GetStereo() in _CIS)
-    if any(_is_cis(bond, positions) != _CIS[bond.GetStereo()] for bond in double_bonds):
+    double_bonds = (bond for bond in mol.GetBonds() if bond.GetStereo() in CIS + TRANS)
+    if any(_is_cis(bond, positions) != (bond.GetStereo() in CIS) for bond in double_bonds):
         return False
     seen = Chem.Mol(mol)
     place(seen, positions)
     Chem.AssignAtomChiralTagsFromStructure(seen)
     for stated, found in zip(mol.GetAtoms(), seen.GetAtoms(), strict=True):
-        if stated.GetChiralTag() not in _TETRAHEDRAL:
+        if stated.GetChiralTag() not in TETRAHEDRAL:
             found.SetChiralTag(stated.GetChiralTag())
     # Whole molecules are compared, since inverting both centres of a symmetric ring changes nothing.
     return Chem.MolToSmiles(seen) == Chem.MolToSmiles(mol)

@@ -99,7 +99,7 @@ def run_finetuning(
     }
     seen = {*card.trained_on, *(dataset.records[row].smiles for row in (*training, *validation))}
     new_card = ModelCard(card.steps + fitted.steps, card.history | {"finetune": history}, sorted(seen))
-    save_finetuned(fitted.regressor, outputs, run.result, new_card, start)
+    save_finetuned(fitted.regressor, outputs, run.result, new_card)
     _write_split(run.result / SPLIT, dataset, roles)
     run.publish()
     return scores

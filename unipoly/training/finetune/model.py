@@ -19,7 +19,6 @@ from unipoly.heads.features.conditions.scaling import ConditionScaling
 from unipoly.heads.saving import archive
 from unipoly.heads.uncertainty.conformal import Calibration
 from unipoly.heads.uncertainty.domain import Domain
-from unipoly.knowledge.teachers import Teachers
 from unipoly.labels.forecast import Forecast
 from unipoly.labels.target import Target
 from unipoly.models.devices import pick_device
@@ -62,11 +61,9 @@ class Predictions:
     forecast: Forecast
 
 
-def save_finetuned(
-    regressor: PropertyNetwork, outputs: dict[str, Output], folder: Path, card: ModelCard, start: Path
-) -> None:
-    """Write a model folder, with the teachers of ``start``. ``outputs`` is by property, in the order of the MLPs."""
-    save_model(regressor.model, folder, card, teachers=Teachers.load(start))
+def save_finetuned(regressor: PropertyNetwork, outputs: dict[str, Output], folder: Path, card: ModelCard) -> None:
+    """Write a model folder. ``outputs`` is by property, in the order of the MLPs."""
+    save_model(regressor.model, folder, card)
     (folder / HEADS).write_bytes(save(cpu_weights(regressor.heads)))  # save_file would hide it from other users.
     archive.save({name: vars(output) for name, output in outputs.items()}, folder / PROPERTIES)
 

@@ -8,9 +8,8 @@ from rdkit import Chem, rdBase
 
 from unipoly.chem.notations.bigsmiles.syntax import StochasticObject, Unit, filled, invalid, partner, unsupported
 from unipoly.chem.parsing import find_ends, parse_unit, shorten, strip_labels
-from unipoly.chem.polymer import MOST_UNITS
+from unipoly.chem.polymer import check_unit_count
 from unipoly.chem.splice import join
-from unipoly.errors import StructureError
 
 _Step = tuple[Unit, bool]  # A unit in a chain, and whether it lies backwards.
 
@@ -24,7 +23,7 @@ class Chains:
 def read_chains(found: StochasticObject) -> Chains:
     """Units that follow each other freely stay apart. Those that must take turns, as AA and BB do, become one."""
     units = list(dict.fromkeys(found.units))
-    _check_count(len(units))
+    check_unit_count(len(units))
     orders = _bond_orders(units)
     if lone := next((each for each in orders if partner(each) not in orders), None):
         raise invalid(f"no repeat unit has the [{partner(lone)}] that [{lone}] bonds to")
@@ -39,14 +38,9 @@ def read_chains(found: StochasticObject) -> Chains:
     sides = [[unit for unit in units if unit not in free and unit.descriptors[0][0] == side] for side in "<>"]
     if not all(sides):
         raise unsupported("One of its units can occur only once in a chain, as a core")
-    _check_count(len(sides[0]) * len(sides[1]))
+    check_unit_count(len(sides[0]) * len(sides[1]))
     pairs = (_joined([(one, False), (other, False)]) for one, other in product(*sides))
     return Chains((*pairs, *(unit.smiles for unit in free)), orders)
-
-
-def _check_count(count: int) -> None:
-    if count > MOST_UNITS:
-        raise StructureError(f"It has {count} units, and a polymer may have {MOST_UNITS}.", "too many units")
 
 
 def _bond_orders(units: list[Unit]) -> dict[str, float]:
