@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from unipoly_store import PolymerStore
+from unipoly_store import PolymerStore, UnipolyError
 from unipoly_store.deciding import checkpoint, shortcut
 from unipoly_store.deciding.layout import summary_of
 
@@ -111,3 +111,12 @@ def test_a_damaged_checkpoint_is_passed_over(store, file, tmp_path, caplog):
     saved(tmp_path)[0].write_bytes(b"PK")
     assert store.screen(file, want=WANT).equals(store.screen(file, want=WANT))
     assert "is damaged" in caplog.text
+
+
+def test_a_bad_ray_address_is_refused(store, file):
+    with pytest.raises(UnipolyError, match="HOST:PORT"):
+        store.screen(file, want=WANT, ray="head")
+    with pytest.raises(UnipolyError, match="HOST:PORT"):
+        store.predict("tg", file=file, ray="head")
+    with pytest.raises(UnipolyError, match="--ray is for --file"):
+        store.predict("tg", "*CC*", ray="head")
