@@ -85,6 +85,7 @@ class PolymerRegressor(RegressorMixin, BaseEstimator):
         recipe = replace(recipe, prior=prior, scale=self.scale, keep_slips=self.keep_slips)
         self.features_ = recipe.features
         problem = Problem(recipe, target, self._inputs(keys), values)
+        problem.check()
         self.head_, self.slips_ = problem.fit(), problem.vetted.slips
         self.has_skill_ = self.head_.predictor.has_skill
         return self

@@ -10,6 +10,7 @@ from unipoly.errors import UnipolyError
 from unipoly.featurise.many import featurise_many
 from unipoly.models.folder import read_config
 from unipoly.records import Facts
+from unipoly.support.names import listed
 from unipoly.support.progress import Progress
 from unipoly.training.finetune.data import Dataset
 from unipoly.training.finetune.loop import RECIPES, FinetuneRecipe
@@ -24,10 +25,9 @@ from unipoly_store.vectors.rows import stored_jobs
 
 def choose_properties(state: State, names: str | Sequence[str]) -> list[Property]:
     """Look up properties given as a list or separated by commas."""
-    listed = [name.strip() for name in (names.split(",") if isinstance(names, str) else names or ()) if name.strip()]
-    if not listed:
+    if not listed(names):
         raise UnipolyError("No property was named. Give one or more as --property.")
-    return list(dict.fromkeys(map(state.find_property, listed)))
+    return list(dict.fromkeys(map(state.find_property, listed(names))))
 
 
 def choose_start(state: State, model: str | Path | None, **settings: Any) -> tuple[Path, FinetuneRecipe]:

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unipoly.errors import UnipolyError
+from unipoly.heads.kinds.registry import HEADS
 from unipoly_store.learning import saved
 from unipoly_store.learning.built_in import BUILT_IN
 from unipoly_store.learning.defaults import default_head
@@ -20,11 +21,15 @@ _NAME = re.compile(r"\w[\w.+-]{0,59}")
 _LONGEST_HINT = 30
 
 
-def check_name(name: str | None) -> None:
+def check_name(name: str | None, kind: str) -> None:
     """Refuse before training, rather than after it."""
     if name is not None and (name == BUILT_IN or not _NAME.fullmatch(name)):
         raise UnipolyError(
             f"A head cannot be named '{name}'. Use up to 60 letters, digits and . _ + -, and not '{BUILT_IN}'."
+        )
+    if name and (other := name.partition("+")[0]) in HEADS and other != kind:
+        raise UnipolyError(
+            f"A {kind} head cannot be named '{name}', which is another kind. Give --head {other}, or another name."
         )
 
 

@@ -79,6 +79,7 @@ class Lesson:
             describe_labels(state, labels)
             try:
                 problem = read_problem(state, course.recipe, labels, features)
+                problem.check()
                 splits = folds_by_split(problem, course.split, course.cv, course.compare)
             except UnipolyError as error:
                 if names or (labels is wanted[-1] and not planned):
@@ -156,16 +157,26 @@ class Lesson:
 
 def _read_all(course: Course, names: Sequence[str]) -> list[Labels]:
     """Every named property's labels, so that a mistake shows before any training."""
-    state, found, short = course.state, [], []
+    state, found, short, unread = course.state, [], [], {}
     for entry in dict.fromkeys(map(state.find_property, names or sorted(state.properties_in("reports")))):
-        variables = choose_variables(state, [entry], course.where, course.conditions)
-        labels = read_labels(state, entry, course.where, variables)
+        try:
+            variables = choose_variables(state, [entry], course.where, course.conditions)
+            labels = read_labels(state, entry, course.where, variables)
+        except UnipolyError as error:  # A condition or a unit may suit some properties only.
+            if names:
+                raise
+            unread[entry.name] = error
+            continue
         if not (reason := too_little(labels, course.where)):
             found.append(labels)
         elif names:
             raise UnipolyError(reason)
         else:
             short.append(f"{entry.name} ({len(labels.ids)})")
+    if unread and not found:
+        raise next(iter(unread.values()))
+    for name, refusal in unread.items():
+        logger.warning("%s is left out. %s", name, refusal)
     if not found:
         counted = f" It has {', '.join(short)}." * bool(short)
         raise UnipolyError(f"No property of the store has {LEAST_LABELS} labels that vary.{counted} Ingest more.")

@@ -18,7 +18,7 @@ def check_plot_path(path: Path) -> None:
     """Refuse before training, rather than after it."""
     if path.suffix.lower() not in SUFFIXES:
         raise UnipolyError(f"Cannot tell a picture format from '{path.name}'. End it in {', '.join(SUFFIXES)}.")
-    if not path.parent.is_dir():
+    if not path.expanduser().parent.is_dir():
         raise UnipolyError(f"There is no folder {path.parent} for the plot. Create it, or write somewhere else.")
 
 

@@ -1,6 +1,5 @@
 """Training property heads on stored features."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,14 +8,13 @@ import pyarrow as pa
 
 from unipoly.errors import UnipolyError
 from unipoly.heads.kinds.registry import DEFAULT_HEAD, SCALES
+from unipoly.support.names import listed
 from unipoly.support.progress import Progress, silent
 from unipoly_store.learning.keeping import check_name, keep_head
 from unipoly_store.learning.parity import check_plot_path, save_parity_plot
 from unipoly_store.learning.results import SCORES
 from unipoly_store.learning.variables import Choice
 from unipoly_store.storage.database import Database
-
-logger = logging.getLogger(__name__)
 
 
 def train(
@@ -56,10 +54,10 @@ def train(
     from unipoly.heads.estimator import HeadRecipe
     from unipoly_store.learning.lessons import Course, Lesson
 
-    names = _listed(property)
+    names = listed(property)
     if all and names:
         raise UnipolyError("Give --property or --all, not both.")
-    check_name(name)
+    check_name(name, head)
     if plot is not None:
         check_plot_path(Path(plot))
     if not cv and (plot is not None or not save):
@@ -69,13 +67,13 @@ def train(
     choices = {
         "features": "" if features is None else ",".join(recipe.features),
         "where": " ".join((where or "").split()),
-        "conditions": "" if _listed(conditions) in ([], ["auto"]) else "conditions " + ",".join(_listed(conditions)),
+        "conditions": "" if listed(conditions) in ([], ["auto"]) else "conditions " + ",".join(listed(conditions)),
         "scale": "" if scale == SCALES[0] else scale,
     }
     course = Course(
         state,
         replace(recipe, scale=scale, keep_slips=keep_slips),
-        *(where, conditions, _listed(use_known), cv, split, compare, snapshot, device, progress),
+        *(where, conditions, listed(use_known), cv, split, compare, snapshot, device, progress),
     )
     scored = []
     for lesson in Lesson.planned(course, names):
@@ -87,7 +85,3 @@ def train(
     if plot is not None:
         save_parity_plot(Path(plot), [(each.target, each.held_out, each.scores) for each in scored])
     return pa.concat_tables([SCORES.empty_table(), *(each.scores for each in scored)])
-
-
-def _listed(names: str | Sequence[str] | None) -> list[str]:
-    return [name.strip() for name in (names.split(",") if isinstance(names, str) else names or []) if name.strip()]

@@ -8,6 +8,7 @@ import numpy as np
 
 from unipoly.errors import UnipolyError
 from unipoly.labels.conditions import Variable
+from unipoly.support.names import listed
 from unipoly_store.learning.conditions import Value, condition_of, values_in
 from unipoly_store.learning.labels import Labels, chosen_measurements
 from unipoly_store.schemas.conditions import CONDITIONS, find_condition
@@ -31,7 +32,7 @@ def choose_variables(
     state: State, entries: Sequence[Property], where: str | None, choice: Choice
 ) -> tuple[Variable, ...]:
     """The conditions that were named, or with ``auto`` those that vary among the chosen measurements."""
-    names = [name.strip().lower() for name in (choice.split(",") if isinstance(choice, str) else choice or ["auto"])]
+    names = [name.lower() for name in listed(choice)] or ["auto"]
     if names == ["none"]:
         return ()
     rows: list[tuple[str, Setting]] = []
@@ -120,9 +121,9 @@ def describe_labels(state: State, labels: Labels) -> None:
     """Say which conditions are learned from, and which values are left out."""
     name = labels.target.name
     if labels.variables:
-        listed = ", ".join(dict.fromkeys(map(condition_of, labels.variables)))
+        names = ", ".join(dict.fromkeys(map(condition_of, labels.variables)))
         sizes = f"{len(labels.ids):,} rows of {len(set(labels.ids)):,} polymers"
-        logger.info("Learning %s with the conditions %s: %s.", name, listed, sizes)
+        logger.info("Learning %s with the conditions %s: %s.", name, names, sizes)
     with connect(state, "property_stats", "components") as connection:
         query = """SELECT count(DISTINCT polymer_id) FROM stored_reports SEMI JOIN
                    (FROM stored_components WHERE mass_fraction IS NULL) USING (polymer_id) WHERE property = ?"""

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from unipoly.errors import UnipolyError
 from unipoly.heads.estimator import Estimates, HeadRecipe, Predictor
 from unipoly.heads.features.inputs import Inputs
 from unipoly.heads.known.helped import fit_helped
@@ -63,6 +64,16 @@ class Problem:
         """The scale, bounds and slips of these labels."""
         probe = Probe(self.inputs, self.recipe.features, self.recipe.conditions)
         return vet(self.target, self.values, probe, self.recipe.scale, self.recipe.keep_slips)
+
+    def check(self) -> None:
+        """Refuse labels that cannot be learned as asked. The folds of those that pass can all be fitted."""
+        name, vetted = self.target.name, self.vetted
+        if self.recipe.scale == "log" and not vetted.target.log:
+            raise UnipolyError(f"{name} has negative values, so it has no log scale. Leave out --scale.")
+        if len(vetted.slips) and np.ptp(self.values[vetted.kept]) == 0:
+            raise UnipolyError(
+                f"All labels of {name} are equal but for likely slips. Run 'check' to see those, or give --keep-slips."
+            )
 
     def fit(self, curves: bool = True) -> Head:
         """Fit to the rows that are no slips. ``curves`` serve only polymers that are among them."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from unipoly.labels.target import Target
+from unipoly.labels.target import TINY, Target
 
 COVERAGE = 0.9
 FREEDOM = 4  # Held-out errors have heavier tails than a normal distribution.
@@ -45,4 +45,4 @@ class Forecast:
     def _spread(self) -> np.ndarray:
         from scipy.special import stdtrit
 
-        return np.maximum(self.half_width, 1e-12) / stdtrit(FREEDOM, (1 + COVERAGE) / 2)
+        return np.maximum(self.half_width, TINY) / stdtrit(FREEDOM, (1 + COVERAGE) / 2)

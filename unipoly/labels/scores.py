@@ -27,7 +27,7 @@ def r_squared(targets: np.ndarray, predictions: np.ndarray) -> float | None:
 def score(targets: np.ndarray, predictions: np.ndarray, folds: np.ndarray) -> Scores:
     """Score predictions, given the fold in which each was made.
 
-    R² is the mean over folds, as papers give it. If a fold has under 20 polymers its R² means little, so all
+    R² is the mean over folds, as papers give it. If a fold has under 20 labels its R² means little, so all
     predictions are then scored together. MAE and RMSE are always over all predictions.
     """
     members = [folds == fold for fold in np.unique(folds)]
@@ -54,5 +54,6 @@ def beats_the_mean(targets: np.ndarray, errors: np.ndarray, groups: np.ndarray, 
     which = np.unique(groups, return_inverse=True)[1]
     gains = (targets - targets.mean()) ** 2 - errors**2, np.abs(targets - np.median(targets)) - np.abs(errors)
     means = [np.bincount(which, gain) / np.bincount(which) for gain in gains]
-    squared, absolute = (each.mean() / (each.std() / len(each) ** 0.5 + 1e-300) for each in means)
-    return bool((gains[0].sum() > 0 and max(squared, absolute) > margin) or absolute > margin + 1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        squared, absolute = (each.mean() / (each.std() / len(each) ** 0.5) for each in means)
+    return bool((gains[0].sum() > 0 and (squared > margin or absolute > margin)) or absolute > margin + 1)

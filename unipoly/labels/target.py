@@ -6,6 +6,8 @@ from typing import Self
 
 import numpy as np
 
+TINY = 1e-200  # Keeps an error or a width from zero. It must be far below any label: permeabilities in SI reach 1e-20.
+
 
 @dataclass(frozen=True)
 class Target:

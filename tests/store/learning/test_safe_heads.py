@@ -65,6 +65,17 @@ def test_all_properties_get_a_head_on_their_own_scale(store, cli):
     assert "noise has no skill" in cli("predict", "--smiles", NEW, store=store).stderr
 
 
+def test_all_skips_a_property_that_an_option_does_not_suit(store, caplog):
+    trained = store.train(all=True, head="gp", cv=0, scale="log")["property"].to_pylist()
+    assert trained == ["gap", "permeability", "water_uptake"]
+    assert "noise is left out" in caplog.text
+    with pytest.raises(UnipolyError, match="no condition"):
+        store.train(all=True, conditions="temperature")
+    store.ingest(pd.DataFrame({"smiles": NEW, "temperature (K)": range(300, 312), "creep": range(20, 32)}))
+    assert store.train(all=True, head="gp", cv=0, conditions="temperature")["property"].to_pylist() == ["creep"]
+    assert "gap is left out" in caplog.text
+
+
 def test_an_unscored_head_knows_whether_it_has_skill(store):
     assert store.train(["noise", "gap"], head="gp", cv=0)["skill"].to_pylist() == ["no skill", "yes"]
 
@@ -99,5 +110,6 @@ def test_heads_of_other_labels_stand_side_by_side(store):
     assert store.predict("gap", NEW, head="gp")["head"][0].as_py() == "whole"
     with pytest.raises(UnipolyError, match=r"It has .*whole"):
         store.predict("gap", NEW, head="half")
-    with pytest.raises(UnipolyError, match="cannot be named"):
-        store.train("gap", name="a:b")
+    for name in ("a:b", "gp", "gp+known"):
+        with pytest.raises(UnipolyError, match="cannot be named"):
+            store.train("gap", name=name)

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from unipoly.errors import UnipolyError
 from unipoly.heads.estimator import HeadRecipe
 from unipoly.heads.head import Problem
 from unipoly.labels.bounds import likely_bounds
@@ -55,6 +56,30 @@ def test_true_extremes_are_kept(labelled):
     assert not len(Problem(GP, ANY, twins, rubbers).vetted.slips)
 
 
+def test_the_size_of_the_unit_changes_nothing(labelled):
+    inputs, z = labelled
+    values = (6 + z) * np.where(np.arange(60) == 5, 30, 1)
+
+    def said(unit):
+        problem = Problem(GP, ANY, inputs, values * unit)
+        forecast = problem.fit().predict(inputs).forecast
+        return np.r_[problem.vetted.slips, forecast.interval()["upper"] / unit, forecast.below(6 * unit)]
+
+    assert said(1)[0] == 5
+    np.testing.assert_allclose(said(1e-18), said(1), rtol=1e-3)
+
+
+def test_labels_that_cannot_be_learned_are_refused_but_a_fold_of_them_is_fitted(synthetic):
+    inputs, log = synthetic(12)[0], replace(GP, scale="log")
+    with pytest.raises(UnipolyError, match="equal but for likely slips"):
+        Problem(GP, ANY, inputs, np.r_[np.full(11, 5.0), 5000]).check()
+    with pytest.raises(UnipolyError, match="no log scale"):
+        Problem(log, ANY, inputs, np.arange(12.0) - 4).check()
+    problem = Problem(log, ANY, inputs, np.r_[np.zeros(11), 5])
+    problem.check()
+    assert problem.take(np.arange(8)).fit().predict(inputs).columns()["value"] == pytest.approx(0, abs=0.01)
+
+
 def test_the_scale_follows_the_labels(labelled):
     inputs, z = labelled
     assert Problem(GP, ANY, inputs, 10**z).vetted.target.log
@@ -78,6 +103,18 @@ def test_the_scale_follows_the_labels(labelled):
         ("log_permeability", None, [0.5, 3], (-math.inf, math.inf)),
         ("lcst", None, [20, 60], (-math.inf, math.inf)),
         ("diffusion_coefficient", "cm²/s", [1e-9, 1e-7], (0, math.inf)),
+        ("modulus_at_room_temperature", "MPa", [1, 2], (0, math.inf)),
+        ("tensile_strength_td", "MPa", [1, 2], (0, math.inf)),
+        ("onset", "°C", [20, 60], (-math.inf, math.inf)),
+        ("permeability", "log10(Barrer)", [0.5, 3], (-math.inf, math.inf)),
+        ("stress_at_yield", None, [*range(40, 60), 120], (0, math.inf)),
+        ("yield_stress", None, [*range(40, 60), 120], (0, math.inf)),
+        ("time_to_full_conversion", None, [*range(40, 60), 120], (0, math.inf)),
+        ("crystalline_size", None, [*range(40, 60), 120], (0, math.inf)),
+        ("weight_fraction", "%", [*range(40, 60), 120], (0, 100)),
+        ("healing_efficiency", "%", [*range(40, 60), 105], (0, math.inf)),
+        ("healing_efficiency", "%", [40, 99], (0, 100)),
+        ("mass_loss", "%", [*range(20), -1], (-math.inf, 100)),
         ("whatever", "%", [3, 99], (0, 100)),
         ("whatever", "%", [-1, 101], (-math.inf, math.inf)),
     ],
@@ -102,3 +139,8 @@ def test_skill_is_more_than_chance():
     draws = random.normal(size=(200, 2, 40))
     assert np.mean([beats_the_mean(y, 0.3 * guess - y, groups) for y, guess in draws]) < 0.08
     assert np.mean([beats_the_mean(y, 0.6 * noise, groups) for y, noise in draws]) > 0.95
+
+
+@pytest.mark.filterwarnings("error")
+def test_one_polymer_shows_no_skill():
+    assert not beats_the_mean(np.array([3e9]), np.array([1e8]), np.array([0]))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from unipoly.errors import UnipolyError
 from unipoly.models.modalities import KNOWLEDGE, MODALITIES, TEXT_VECTORS, VECTORS
+from unipoly.support.names import listed
 
 MODALITY_VECTORS = tuple(f"{modality}_vec" for modality in MODALITIES)
 TEXT_FEATURES = tuple(name for name in VECTORS if name in TEXT_VECTORS)
@@ -23,7 +24,7 @@ def feature_list(features: str | Sequence[str], subjects: Sequence[str] = ()) ->
 
     ``subjects`` are those of the model's teachers.
     """
-    names = {name.strip() for name in (features.split(",") if isinstance(features, str) else features)} - {""}
+    names = set(listed(features))
     if unknown := sorted(names - set(FEATURES)):
         raise UnipolyError(f"There is no feature '{unknown[0]}'. Choose from {', '.join(FEATURES)}.")
     if KNOWLEDGE in names and not subjects:

@@ -12,6 +12,7 @@ from unipoly.heads.features.design import Design
 from unipoly.heads.kinds import gp, mlp, trees
 from unipoly.heads.kinds.task import Ensemble, Fit, Model, Task
 from unipoly.labels.polymers import makeup
+from unipoly.labels.target import TINY
 
 PARTS = {"gp": gp.fit, "trees": trees.fit, "mlp": mlp.fit}
 GRID = 20  # Candidate weights are multiples of one part in this many.
@@ -123,7 +124,7 @@ def blend_weights(
     """
     shares = product(range(GRID + 1), repeat=len(predictions))
     candidates = np.array([weights for weights in shares if sum(weights) == GRID]) / GRID
-    errors = np.abs(candidates @ predictions - targets).mean(axis=1) + 1e-12
+    errors = np.abs(candidates @ predictions - targets).mean(axis=1) + TINY
     errors /= (candidates[:, -1] + 1e-3) ** favour
     posterior = (errors.min() / errors) ** len(np.unique(polymers))
     return posterior @ candidates / posterior.sum()

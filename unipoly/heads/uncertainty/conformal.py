@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from unipoly.labels.forecast import COVERAGE
+from unipoly.labels.target import TINY
 
 NORMAL_REACH = 1.645  # The half-width of such an interval for normal errors, in standard deviations.
 FLOOR = 0.15  # Added to novelty: even a familiar polymer's label has noise.
@@ -27,9 +28,8 @@ class Calibration:
         that are not independent have ``weights``, which add up to the number of independent ones that they are worth.
         """
         scales = (novelty + FLOOR) ** POWERS[:, None]
-        misfit = np.log(np.average(np.abs(errors) / scales, 1, weights) + 1e-12) + np.average(
-            np.log(scales), 1, weights
-        )
+        sizes = np.average(np.abs(errors) / scales, 1, weights) + TINY
+        misfit = np.log(sizes) + np.average(np.log(scales), 1, weights)
         posterior = np.exp((misfit.min() - misfit) * (len(errors) if weights is None else weights.sum()))
         power = float(posterior @ POWERS / posterior.sum())
         return cls(conformal_quantile(np.abs(errors) / (novelty + FLOOR) ** power, weights), power)

@@ -15,6 +15,7 @@ from unipoly.heads.features.tanimoto import best_of, row_blocks
 from unipoly.heads.kinds.kernel import Kernel, starting_kernel
 from unipoly.heads.series.product import ProductKernel
 from unipoly.heads.uncertainty.conformal import FLOOR, conformal_quantile
+from unipoly.labels.target import TINY
 
 USUAL_EXPONENTS, DOUBT = np.array([0.3, 0.5, 0.3, 0.55]), 0.3
 FLOORS = np.array([FLOOR, 0.3, 0.7, 0.67])  # Added to each sign. All but novelty are relative to their mean.
@@ -60,7 +61,7 @@ class Difficulty:
         points, most_novelty = held_out.design.dense[sample] * scales, float(np.quantile(held_out.novelty, 0.98))
         found = cls(points, scales, errors[sample], np.ones(len(FLOORS)), USUAL_EXPONENTS, most_novelty)
         signs = found.signs(held_out.design, held_out.novelty, held_out.disagreement, held_out.apart, sample)
-        found = replace(found, usual=np.r_[1.0, signs[:, 1:].mean(axis=0)] + 1e-12)
+        found = replace(found, usual=np.r_[1.0, signs[:, 1:3].mean(axis=0) + 1e-12, signs[:, 3].mean() + TINY])
         found = replace(found, exponents=_exponents(np.log(signs / found.usual + FLOORS), errors, weights))
         quantile = conformal_quantile(errors / found.scale(signs), weights)
         most = MOST_BETWEEN_LABS * quantile * float(np.median(found.scale(signs)))
@@ -111,7 +112,7 @@ def _exponents(logs: np.ndarray, errors: np.ndarray, weights: np.ndarray | None)
     table = np.column_stack([np.ones(len(logs)), logs - logs.mean(axis=0)])
     weighted = table.T * (1.0 if weights is None else weights)
     prior, precision = np.r_[0, USUAL_EXPONENTS], np.diag(np.r_[1e-6, np.full(len(USUAL_EXPONENTS), DOUBT**-2)])
-    found, sizes = prior, errors / (errors.mean() + 1e-300)
+    found, sizes = prior, errors / (errors.mean() + TINY)
     for _ in range(20):
         slope = weighted @ (np.minimum(sizes * np.exp(-table @ found), 6) - 1) - precision @ (found - prior)
         found = (found + np.linalg.solve(weighted @ table + precision, slope)).clip([-5, 0.1, 0, 0, 0], 2)

@@ -15,6 +15,7 @@ from unipoly.heads.kinds.solving import left_out_errors
 from unipoly.heads.uncertainty.conformal import conformal_quantile
 from unipoly.heads.uncertainty.difficulty import Difficulty, HeldOut, sample_of
 from unipoly.heads.uncertainty.domain import NEIGHBOURS
+from unipoly.labels.target import TINY
 
 FAMILIES = 8
 FEWEST_ROWS = 40
@@ -38,7 +39,7 @@ def with_shifts(
         alike = np.sort(np.where(blocks[:, None] == blocks, 0, similarities), axis=1)[:, -NEIGHBOURS:].mean(axis=1)
         signs = difficulty.signs(rows.design, 1 - alike, rows.disagreement, blocks, np.arange(len(sample)))
         errors = left_out_errors(covariance, rows.kernel.noise, targets, blocks)[0]
-        return np.abs(errors) / difficulty.scale(signs) + 1e-300, signs[:, 1]
+        return np.abs(errors) / difficulty.scale(signs) + TINY, signs[:, 1]
 
     families = np.zeros(len(sample), int)
     for number, members in enumerate(halve(prints.frequent, np.arange(len(sample)), len(sample) // FAMILIES + 1)):

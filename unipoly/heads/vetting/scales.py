@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from unipoly.errors import UnipolyError
 from unipoly.heads.vetting.probe import Probe
 from unipoly.labels.target import Target
 
@@ -16,13 +15,12 @@ LEAST_GAIN = 0.1  # In log likelihood for each label.
 def best_scale(target: Target, values: np.ndarray, rows: np.ndarray, probe: Probe, asked: str) -> Target:
     """The scale for ``values`` at ``rows``. Unless another is ``asked`` for, a logarithmic property stays so.
 
+    Labels that have no logarithm are linear whatever is asked, since those of one fold may be so.
     Labels that span a wide range are learned as logarithms if that makes the probe's leave-one-out errors more likely.
     These are taken as Laplace, and the likelihood is that of the values themselves, as in Box and Cox (1964).
     """
     labels = values[rows]
     is_positive = labels.min() >= 0 and labels.max() > 0
-    if asked == "log" and not is_positive:
-        raise UnipolyError(f"{target.name} has negative values, so it has no log scale. Leave out --scale.")
     if asked == "linear" or not is_positive:
         return replace(target, log=False)
     logarithmic = replace(target, log=True, offset=0.0 if labels.min() else float(np.quantile(labels[labels > 0], 0.1)))

@@ -11,7 +11,7 @@ import numpy as np
 
 from unipoly.heads.vetting.probe import Probe
 from unipoly.labels.bounds import likely_bounds
-from unipoly.labels.target import Target
+from unipoly.labels.target import TINY, Target
 
 TENFOLD, SEVERAL_HUNDREDFOLD = 0.85, 2.35  # In decades, with room for the probe's error.
 PAST_ANY_PREFIX = 4.0  # Decades. On a log scale, an unlike polymer that is so far off is of another class.
@@ -60,9 +60,8 @@ class Suspects:
         witnesses, similarities = probe.neighbours(rows, WITNESSES)
         is_backed = (np.abs(sizes[witnesses] - sizes_off[:, None]) < off[:, None] / 3) & (similarities > 0)
         has_like = similarities[:, 0] >= LIKE
-        is_odd = (off >= np.where(has_like & (gap > TENFOLD / 2), TENFOLD, SEVERAL_HUNDREDFOLD)) & ~is_backed.any(
-            axis=1
-        )
+        enough = np.where(has_like & (gap > TENFOLD / 2), TENFOLD, SEVERAL_HUNDREDFOLD)
+        is_odd = (off >= enough) & ~is_backed.any(axis=1)
         chosen = impossible[rows] | is_odd & (surprise >= np.where(gap > LONE_GAP, LONE_SURPRISE, SURPRISE))
         stands_out = (off >= SEVERAL_HUNDREDFOLD) & (has_like | (off < PAST_ANY_PREFIX))
         flags = np.array([impossible[rows], stands_out, gap >= SEVERAL_HUNDREDFOLD])[:, chosen]
@@ -110,4 +109,4 @@ class _Magnitudes:
 
 def _deviation(errors: np.ndarray) -> float:
     """The standard deviation of normal errors that have this median size."""
-    return 1.4826 * float(np.median(np.abs(errors))) + 1e-12
+    return 1.4826 * float(np.median(np.abs(errors))) + TINY
