@@ -82,7 +82,8 @@ class PolymerRegressor(RegressorMixin, BaseEstimator):
         subjects = teachers.names if teachers else []
         recipe = HeadRecipe.checked(self.head, self.features, self.random_state or 0, subjects, is_shipped=True)
         prior = subjects.index(target.name) if KNOWLEDGE in recipe.features and target.name in subjects else None
-        recipe = replace(recipe, prior=prior, scale=self.scale, keep_slips=self.keep_slips)
+        between_labs = BUILTIN[target.name].between_labs if self.property else 0.0
+        recipe = replace(recipe, prior=prior, between_labs=between_labs, scale=self.scale, keep_slips=self.keep_slips)
         self.features_ = recipe.features
         problem = Problem(recipe, target, self._inputs(keys), values)
         problem.check()
