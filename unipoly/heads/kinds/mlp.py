@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from unipoly.heads.features.design import Design
 from unipoly.heads.kinds.adam import Adam
@@ -39,7 +40,8 @@ def fit(task: Task) -> Fit:
     """Train one network for each holdout."""
     table, targets = task.design.table(), task.targets.astype(np.float32)
     random = np.random.default_rng(task.seed)
-    members = [_train(table, targets, task.without(holdout), holdout, random) for holdout in task.holdouts]
+    with threadpool_limits(1, user_api="blas"):  # On matrices this small, threads only wait for each other.
+        members = [_train(table, targets, task.without(holdout), holdout, random) for holdout in task.holdouts]
     held_out = [_output(member, table[holdout]) for member, holdout in zip(members, task.holdouts, strict=True)]
     return Fit(Networks(np.array(members)), np.concatenate(held_out))
 
