@@ -39,7 +39,7 @@ class Target:
         """With these bounds, and margins that reach half way from them to the labels ``values``."""
         gaps = values.min() - possible[0], possible[1] - values.max()
         below, above = (float(gap / 2) if 0 < gap < math.inf else 0.0 for gap in gaps)
-        return replace(self, possible=possible, margins=(0.0 if self.log else below, above))
+        return replace(self, possible=possible, margins=(0.0 if self.log and possible[0] <= 0 else below, above))
 
     def to_model_scale(self, values: np.ndarray) -> np.ndarray:
         """Values in ``unit``, as they are learned and scored."""
