@@ -9,6 +9,7 @@ tries each of its settings once, and runs with the quickest.
 """
 
 import os
+import shutil
 from dataclasses import astuple
 from itertools import product
 from pathlib import Path
@@ -56,6 +57,8 @@ def main() -> None:
     data, work, seed = arguments.data, arguments.work, arguments.seed
     store, output = make_store(data, work), work / "output.csv"
     model = chemprop_model(work, arguments.chemprop)
+    os.environ["UNIPOLY_CACHE"] = str(work / "cache")
+    shutil.rmtree(work / "cache", ignore_errors=True)  # No timed run is to resume an interrupted one.
 
     def theirs(file: Path, setting: int) -> list[str]:
         options = {"test-path": file, "model-paths": model, "output": output, "accelerator": "cpu"}
