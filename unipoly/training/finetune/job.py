@@ -59,7 +59,7 @@ def run_finetuning(
     roles = assign_roles(
         dataset.labels, dataset.polymers, dataset.targets, dataset.unseen(card.trained_on), recipe.seed
     )
-    dataset = dataset.vetted(roles == TEST)
+    dataset = dataset.vetted(np.isin(roles, (CALIBRATION, TEST)))
     model = load_model(start).to(pick_device(device))
     reader = Reader(model.config, device)
     samples = dataset.read(reader, progress)
